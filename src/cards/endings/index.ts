@@ -1,6 +1,6 @@
 import { verdictsOf } from './asks.ts'
 import { type Block, blocksOf } from './blocks.ts'
-import { inlineOptions } from './inline-options.ts'
+import { spelledOut } from './inline-options.ts'
 import { shorten } from './labels.ts'
 import { type Choices, listedOptions } from './listed-options.ts'
 import { recommendedIn } from './recommendation.ts'
@@ -56,7 +56,7 @@ function choicesOf(blocks: Block[], sentences: Sentence[], asks: Sentence[]): Ch
   const questions = asks.filter(({ isQuestion }) => isQuestion)
   const listed = listedOptions(blocks, sentences, asks)
   const severalQuestions = questions.filter(({ block }) => block.kind === 'item').length > 1
-  const inline = () => (severalQuestions ? [] : (asks.map(inlineOptions).find(({ length }) => length > 1) ?? []))
+  const inline = () => (severalQuestions ? [] : spelledOut(sentences, asks))
   const options = listed?.options ?? inline()
   const recommended = listed?.recommended ?? (options.length > 0 ? recommendedIn(sentences, options) : undefined)
   return recommended === undefined ? { options } : { options, recommended }
@@ -76,9 +76,15 @@ function headingOf(asks: Sentence[], sentences: Sentence[]): string {
       .slice(at + 1, at + 9)
       .filter((next) => next.leadIn === first || next.blockIndex === first.blockIndex + 1)
     const isLeadIn = first.block.kind === 'heading' || !/[.?!。？！]/.test(first.masked.slice(-4))
-    if (isLeadIn && heading.length < 40) heading = [heading, ...after.map(({ plain }) => plain)].join(' ')
-    else if (heading.length < 25 && before?.block === first.block && before.plain.length < 270)
+    if (isLeadIn && heading.length < 40) heading = withDetail(heading, after)
+    else if (heading.length < 20 && before?.block === first.block && before.plain.length < 270)
       heading = `${before.plain} ${heading}`
   }
   return shorten(heading, MAX_QUESTION)
+}
+
+function withDetail(leadIn: string, detail: Sentence[]): string {
+  if (detail.length === 0) return leadIn
+  const text = detail.map(({ plain }) => plain).join(detail[0]?.block.kind === 'item' ? ' / ' : ' ')
+  return `${leadIn.replace(/[:：]$/, '')}: ${text}`
 }

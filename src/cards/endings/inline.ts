@@ -11,12 +11,18 @@ export const MASK = '\uE000'
 // Every repetition is bounded or stops at its own opener, which keeps the scan linear.
 const CODE_OR_URL = /```([^`]{1,400})```|``(.{1,200}?)``|`([^`]{1,400})`|(https?:\/\/[^\s<>)，。？]{0,2000}[\w/=&#-])/g
 const LINK = /!?\[([^[\]]{0,200})\]\([^()\s]{0,2000}\)/g
+const ITALIC_QUOTATION =
+  /(?<=\b(?:reads|says|shows|asks|now|titled|called|to|with):? )[*_]([A-Z][^*_]{1,200}\?)[*_](?![*_])/g
 const EMPHASIS = /\*{2,3}|~~|(?<![\w*])[*_]{1,2}(?=[\p{L}¿])|(?<=[\p{L}?.!:)])[*_]{1,2}(?![\w*])/gu
 const QUOTATION =
   /"[^"]{1,400}"|„[^„“”]{1,400}[“”]|“[^“”]{1,400}”|«[^«»]{1,400}»|「[^「」]{1,400}」|『[^『』]{1,400}』|‘[^‘’]{1,400}’|(?<![\p{L}\d\uE000])'\p{L}(?:[^']|(?<=\p{L})'(?=\p{L})){1,200}'(?!\p{L})/gu
 
 export function plainOf(markdown: string): Span {
-  const source = markdown.replace(/\s+/g, ' ').replace(LINK, '$1').trim()
+  const source = markdown
+    .replace(/\s+/g, ' ')
+    .replace(LINK, (_, title: string) => (title.includes('?') ? `“${title}”` : title))
+    .replace(ITALIC_QUOTATION, '“$1”')
+    .trim()
   let plain = ''
   let masked = ''
   let at = 0

@@ -34,7 +34,11 @@ export function listedOptions(blocks: Block[], sentences: Sentence[], asks: Sent
   const options = group.entries.map((entry) => labelOf(entry.kind === 'row' ? nameCell(entry) : entry.source))
   if (options.includes('')) return undefined
   const tagged = group.entries.findIndex(
-    (entry) => isTaggedRecommended(entry) || /(?<!not )\b(?:i(?:'d)? recommend|recommended)\b/i.test(entry.masked),
+    (entry) =>
+      isTaggedRecommended(entry) ||
+      /(?<!not )\b(?:i(?:'d)? recommend|recommended|my (?:preference|pick|recommendation)|what i(?:'d| would) (?:do|pick|choose))\b/i.test(
+        entry.masked,
+      ),
   )
   return tagged < 0 ? { options } : { options, recommended: tagged }
 }
@@ -76,20 +80,22 @@ function groupsOf(blocks: Block[]): Group[] {
       block.kind === 'paragraph' &&
       /^\p{Ll}/u.test(block.masked.slice(isNamed?.[0].length)) &&
       !/[-–—:：.)] ?$/.test(isNamed?.[0] ?? '')
-    const isNumberedTitle = block.kind === 'heading' && /^[A-H][.):] /.test(block.masked)
-    if ((isNamed && !isProseAboutOne && block.kind !== 'row') || isNumberedTitle) {
+    const isNumbered = block.kind === 'heading' && /^\d[.)] /.test(block.masked)
+    const isLettered = block.kind === 'heading' && /^[A-H][.):] /.test(block.masked)
+    if ((isNamed && !isProseAboutOne && block.kind !== 'row') || isLettered) {
       if (named.entries.push(block) === 1) named.first = index
       named.last = index
     }
     if (open && head && block.indent > head.indent + 1) open.last = index
-    else if (open && head?.kind === block.kind && head.marker === block.marker) {
+    else if (
+      open &&
+      head?.kind === block.kind &&
+      head.marker === block.marker &&
+      (block.kind !== 'heading' || isNumbered)
+    ) {
       open.entries.push(block)
       open.last = index
-    } else if (
-      block.kind === 'item' ||
-      block.kind === 'row' ||
-      (block.kind === 'heading' && /^\d[.)] /.test(block.masked))
-    ) {
+    } else if (block.kind === 'item' || block.kind === 'row' || isNumbered) {
       open = { entries: [block], first: index, last: index, named: false }
       groups.push(open)
     } else if (head?.kind !== 'heading' || block.kind === 'heading') open = undefined

@@ -2,7 +2,7 @@ import { matchesOf } from './phrases/index.ts'
 import type { Sentence } from './sentences.ts'
 
 const ORDINALS = ['first', 'second', 'third', 'fourth']
-const REFERENCE = /(?:^|[^\p{L}\d.])([1-9]|[A-H])(?![A-Za-z\d]|\.\d)/u
+const REFERENCE = /(?:^|[^\p{L}\d.'’])([1-9]|[A-H]|[b-h]|a(?=[).,]))(?![A-Za-z\d]|\.\d)/u
 
 /** The option that a sentence such as "I'd go with B" names by label, number, letter or position. */
 export function recommendedIn(sentences: Sentence[], options: string[]): number | undefined {
@@ -34,7 +34,7 @@ function earliestMention(text: string, options: string[]): number | undefined {
   })
   const reference = REFERENCE.exec(text)
   if (reference?.[1]) {
-    const index = /\d/.test(reference[1]) ? Number(reference[1]) - 1 : reference[1].charCodeAt(0) - 65
+    const index = /\d/.test(reference[1]) ? Number(reference[1]) - 1 : reference[1].toUpperCase().charCodeAt(0) - 65
     mentions.push({ index, at: reference.index + 1 })
   }
   return mentions.filter(({ at, index }) => at >= 0 && index < options.length).sort((a, b) => a.at - b.at)[0]?.index

@@ -13,8 +13,8 @@ export interface Sentence extends Span {
 }
 
 const BOUNDARY =
-  /(?<=[.!?؟।][)]?) (?<!\b(?:e\.g|i\.e|vs|etc|approx|cf|z\. ?B|bzw|p\. ?ej)\. )(?!\((?:y|yes)\/|\[y\/|[:?])|(?<=[。！？])(?![。！？）)])|(?<=\p{Script=Han}[?!])(?=\p{Script=Han})/giu
-const QUESTION_MARK = /(?<![ (]\()[?？؟](?:[^\p{L}\d\uE000]{0,12}| ?[([][^()[\]]{1,80}[)\]][^\p{L}\d]{0,4})$/u
+  /(?<=[.!?؟।][)]?) (?<!\b(?:e\.g|i\.e|vs|etc|approx|cf|z\. ?B|bzw|p\. ?ej)\. )(?!\((?:y|yes)\/|\[y\/|[:?])(?<! [=(,] ?\? )(?!(?<=\) )[a-z]{2,12}(?<!should|shall|do|can|is|please|which|want) )|(?<=[。！？])(?![。！？）)])|(?<=\p{Script=Han}[?!])(?=\p{Script=Han})/giu
+const QUESTION_MARK = /(?<![=(,$] ?)[?？؟](?:[^\p{L}\d\uE000]{0,12}| ?[([][^()[\]]{1,80}[)\]][^\p{L}\d]{0,4})$/u
 const CONTRACTIONS: [RegExp, string][] = [
   [/’/g, "'"],
   [/\bcan(?:'t| not)\b/g, 'cannot'],
@@ -42,7 +42,7 @@ export function sentencesOf(blocks: Block[]): Sentence[] {
   let lastProse: Sentence | undefined
   blocks.forEach((block, blockIndex) => {
     const listed = block.kind === 'item' || block.kind === 'row'
-    for (const span of split(block, block.kind === 'row' ? /\|/g : BOUNDARY)) {
+    for (const span of split(withoutPredicates(block), block.kind === 'row' ? /\|/g : BOUNDARY)) {
       const words = wordsOf(span.masked)
       if (!words) continue
       const isQuestion = QUESTION_MARK.test(span.masked) || has('unmarkedQuestion', words)
@@ -52,4 +52,10 @@ export function sentencesOf(blocks: Block[]): Sentence[] {
     }
   })
   return sentences
+}
+
+/** In prose with capitals, a question mark before a lower-case word belongs to a name: Ruby's `empty?`. */
+function withoutPredicates({ plain, masked }: Span): Span {
+  const isStatement = /^(?:I|The|It|This|We|[A-Z][a-z]{2,12}ed) /.test(masked)
+  return { plain, masked: isStatement ? masked.replace(/(?<=\w)\?(?= (?!or |if )[a-z])/g, '_') : masked }
 }

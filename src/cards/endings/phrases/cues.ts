@@ -6,10 +6,14 @@
 export interface Cues {
   /** Needs the owner, with or without a question mark. */
   request: string[]
+  /** Needs the owner unless the message reports finished work and is not stopped. */
+  likelyRequest?: string[]
   /** Needs the owner only in a message that also has a `stopped` cue. */
   softRequest?: string[]
   /** The work cannot or will not go on. */
   stopped?: string[]
+  /** Counts as `stopped` unless the message reports finished work. */
+  obstacle?: string[]
   /** Cancels a request when it comes just before it: a negation, the past, a condition, reported speech. */
   cancelBefore?: string[]
   /** Cancels a request anywhere in its sentence. */
@@ -28,6 +32,10 @@ export interface Cues {
   answer: string[]
   /** In the sentence after a question: the agent does not know, or waits. */
   unsure?: string[]
+  /** Reports finished work. */
+  finished?: string[]
+  /** In the sentence after a question: explains rather than wonders. */
+  reason?: string[]
   /** Introduces questions that belong to someone or something else. */
   content?: string[]
   /** Introduces questions or tasks for the owner. */

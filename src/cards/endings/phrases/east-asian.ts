@@ -23,6 +23,8 @@ const JAPANESE: Cues = {
   alternatives: ['選択肢|方法|案'],
   steps: ['手順|計画|完了|変更'],
   recommends: ['推奨|おすすめ|お勧め'],
+  finished: ['完了|(?:修正|追加|実装|更新|対応|作成|変更|マージ)(?:しました|済み)'],
+  likelyRequest: ['(?:して|ご[^、。]{1,4}|お[^、。]{1,4})ください|お願い(?:します|いたします)'],
 }
 
 const CHINESE: Cues = {
@@ -35,7 +37,7 @@ const CHINESE: Cues = {
   stopped: ['无法|無法|没有权限|没有…权限|已过期|暂停|暫停|才能继续|我再继续|卡在|阻塞'],
   cancelBefore: ['(?:不|无|無|不再)$|(?:如有|如需|若有|如果(?:还|你还|有|需要)|有.{0,4}问题)…$'],
   courtesy: ['[还還](?:有|需要)(?:什么|什麼|其他|其它|别的|別的)|(?:其他|其它|别的)(?:需要|问题|問題)|随时|隨時'],
-  unmarkedQuestion: ['[吗嗎][。.]?$'],
+  unmarkedQuestion: ['^要不要|^是否(?:需要|要|继续)', '[吗嗎][。.]?$'],
   addressed: ['你|您|要不要|是否|需要我|要我|可以|哪|还是|還是|应该|继续'],
   rhetorical: ['为什么|為什麼|为何|原因|怎么回事|问题(?:出)?在哪|结果'],
   answer: ['^(?:因为|因為|原因|是的|不会|不會|不是|没有[，。]|会[，。]|不需要|答案)'],
@@ -44,6 +46,8 @@ const CHINESE: Cues = {
   alternatives: ['方案|选项|選項|办法|方式|做法'],
   steps: ['步骤|计划|完成|修改'],
   recommends: ['推荐|推薦|建议|建議'],
+  finished: ['已|完成|通过'],
+  likelyRequest: ['(?<![申邀])[请請](?!求|注意|参|放心)'],
 }
 
 const KOREAN: Cues = {
@@ -63,6 +67,8 @@ const KOREAN: Cues = {
   pick: ['어느|어떤|어떻게|선택|골라'],
   alternatives: ['방법|옵션|선택지|방안'],
   recommends: ['추천|권장'],
+  finished: ['완료|(?:수정|추가|구현|배포|변경)했습니다'],
+  likelyRequest: ['(?<!참고해 ?)주세요|부탁'],
 }
 
 export const EAST_ASIAN = [JAPANESE, CHINESE, KOREAN]

@@ -21,6 +21,8 @@ const SPANISH: Cues = {
   pick: ['cuál|qué (?:opción|hago)|elige|prefieres|cómo (?:quieres|procedo)'],
   alternatives: ['opciones|alternativas|formas|maneras|caminos'],
   recommends: ['recomiendo|recomendad[oa]'],
+  finished: ['listo|hecho|corregid[oa]|arreglad[oa]|ya está|he (?:añadido|corregido|actualizado)'],
+  likelyRequest: ['por favor|necesito (?:el|la|un|una|los|las)|no puedo (?:continuar|seguir)|avísame\\.'],
 }
 
 const PORTUGUESE: Cues = {
@@ -42,6 +44,8 @@ const PORTUGUESE: Cues = {
   pick: ['qual|escolha|prefere'],
   alternatives: ['opções|caminhos|maneiras'],
   recommends: ['recomendo'],
+  finished: ['pronto|feito|corrigi~|adicionei|concluíd[oa]'],
+  likelyRequest: ['preciso d[aeo]|não (?:consigo|posso) (?:continuar|prosseguir)'],
 }
 
 const FRENCH: Cues = {
@@ -65,6 +69,8 @@ const FRENCH: Cues = {
   pick: ['quel~|lequel|laquelle|choisi~|préf[éè]re~'],
   alternatives: ['possibilités|solutions|approches|façons'],
   recommends: ['recommand~'],
+  finished: ["corrigée?|terminée?|déployée?|c'est fait|j'ai ajouté"],
+  likelyRequest: ["merci de|j'ai besoin|il me (?:faut|manque)|s'il (?:te|vous) plaît|je ne peux pas continuer"],
 }
 
 const GERMAN: Cues = {
@@ -88,6 +94,8 @@ const GERMAN: Cues = {
   pick: ['welche~|wähl~|wie soll~|bevorzug~|entscheid~'],
   alternatives: ['optionen|möglichkeiten|varianten|wege'],
   recommends: ['empfehle|empfohlen|empfehlung'],
+  finished: ['erledigt|behoben|fertig|umgesetzt'],
+  likelyRequest: ['bitte(?! beachte)|ich (?:brauche|benötige)|mir fehlt'],
 }
 
 const ITALIAN: Cues = {
@@ -107,6 +115,8 @@ const ITALIAN: Cues = {
   pick: ['quale|scegli|preferisci'],
   alternatives: ['opzioni|possibilità|strade|modi'],
   recommends: ['consiglio|consigliat[oa]'],
+  finished: ['fatto|corrett[oa]|risolt[oa]|completat[oa]'],
+  likelyRequest: ['per favore|mi serve|ho bisogno|non posso (?:continuare|procedere)'],
 }
 
 const RUSSIAN_AND_UKRAINIAN: Cues = {
@@ -127,9 +137,11 @@ const RUSSIAN_AND_UKRAINIAN: Cues = {
   answer: ['^(?:да|нет|так|ні)[,.:]|^потому'],
   unsure: ['не (?:знаю|наш[её]л|уверен|ясно)'],
   content: ['опрос~|анкет~|спросил~'],
-  pick: ['как~|выбер~|что делать|який'],
+  pick: ['как~|выб[еи]р~|что делать|який'],
   alternatives: ['вариант~|способ~|пути|варіант~'],
   recommends: ['рекоменду~'],
+  finished: ['готово|исправ(?:ил|лен)~|добавил~|сделано|виправ~'],
+  likelyRequest: ['пожалуйста|будь ласка|мне нуж~|не могу продолж~'],
 }
 
 const DUTCH_AND_NORDIC: Cues = {
