@@ -19,7 +19,7 @@ function casesIn(name: string): Case[] {
 
 const sample = casesIn('sample')
 /** Model-written and model-labelled. The rules were tuned on these, so they guard and do not measure. */
-const development = ['batch-1', 'batch-2', 'batch-3'].flatMap(casesIn)
+const development = ['batch-1', 'batch-2', 'batch-3', 'batch-4', 'batch-5'].flatMap(casesIn)
 const all = [...sample, ...development]
 const lowered = (labels: string[] = []) => labels.join('\n').toLowerCase()
 

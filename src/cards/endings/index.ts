@@ -1,10 +1,12 @@
-import { verdictsOf } from './asks.ts'
 import { type Block, blocksOf } from './blocks.ts'
 import { spelledOut } from './inline-options.ts'
 import { shorten } from './labels.ts'
 import { type Choices, listedOptions } from './listed-options.ts'
+import { judgeQuestion } from './questions.ts'
 import { recommendedIn } from './recommendation.ts'
+import { judgeStatement } from './requests.ts'
 import { type Sentence, sentencesOf } from './sentences.ts'
+import { settingsOf } from './setting.ts'
 
 export interface Ending {
   /** The message needs the owner: it asks, requests, or is blocked on them. */
@@ -26,7 +28,11 @@ const MAX_MESSAGE = 64 * 1024
 export function readEnding(text: string): Ending {
   const blocks = blocksAtEnds(text.replace(/\r\n?/g, '\n'))
   const sentences = sentencesOf(blocks)
-  const verdicts = verdictsOf(sentences, (index) => blocks[index]?.kind === 'quoted')
+  const verdicts = settingsOf(blocks, sentences).flatMap((setting) => {
+    const { sentence } = setting
+    const verdict = sentence.isQuestion ? judgeQuestion(setting) : judgeStatement(setting)
+    return verdict ? { ...verdict, sentence } : []
+  })
   const found = verdicts.filter(({ ask }) => ask)
   const deciding = found.find(({ sentence }) => sentence.isQuestion) ?? found[0]
   if (!deciding) {

@@ -3,11 +3,12 @@ import { tidy } from './labels.ts'
 import { has } from './phrases/index.ts'
 import type { Sentence } from './sentences.ts'
 
-const OR = /,? (?:or|ou|oder|или|або|oppure|czy|아니면|또는) |[，,]? ?(?:还是|還是)|、?(?:それとも|または)、?/gi
+const OR =
+  /,? (?:or|ou|oder|или|або|oppure|czy|아니면|또는) |[，,]? ?(?:还是|還是)|、?(?:それとも|または)、?| ?と ?(?=.{1,40}(?:の|、|では?)どちら)/gi
 const SPANISH_OR = /,? o /g
 const COMMA = /, |、|，/g
 const CLAUSE = /[:：;] ?| [-–—] |—/g
-const CLOSING = /[.?!。？]{1,3}[^\p{L}\d\uE000]{0,8}$/u
+const CLOSING = / ?(?:の|、|では?)どちら.*|[.?!。？]{1,3}[^\p{L}\d\uE000]{0,8}$/u
 /** "Which environment should I seed, staging or preview?" */
 const OPEN_QUESTION = /^(?:which|what|how|where|who|when)\b[^,]{0,120}, /i
 const PROMISE = /(?: on the desk)?,? and I(?:['’]ll| will).{0,200}$/
@@ -32,7 +33,8 @@ const FRAMES: { verb: boolean; pattern: RegExp }[] = [
   },
   {
     verb: false,
-    pattern: /^(?:tu préfères|préfères-tu|préférez-vous|voulez-vous|veux-tu|soll ich|(?:möchtest|willst) du) /i,
+    pattern:
+      /^(?:dois-je|faut-il|tu préfères|préfères-tu|préférez-vous|voulez-vous|veux-tu|soll ich|(?:möchtest|willst) du) /i,
   },
 ]
 const REFRAMED = /^(?:should|shall|do|would|can|tell|is|whether|if|i|we|you|prefieres|prefere|soll) /i
@@ -40,7 +42,8 @@ const REFRAMED = /^(?:should|shall|do|would|can|tell|is|whether|if|i|we|you|pref
 const VERB =
   /^(?:keep|drop|delete|remove|merge|wait|leave|fix|revert|ship|add|open|push|rebase|squash|skip|hold|stop|continue|update|upgrade|retry|split|go|do|make|start|move|rewrite|patch|pin|accept|approve|reject|cancel|abort|run|deploy|roll|create|rename|replace|stay|stick|switch|just|only|not|take|try|write|use|put|bump|close|commit|overwrite|migrate|build|file|ignore|raise|return|throw|fail|archive|finish|land|let|send|discard)\b/i
 /** Russian and Romance actions, which have no frame to tell them by. */
-const INFINITIVE = /^(?:\p{Ll}{2,14}(?:ть|ти|ться)|(?:lo|la|los|las|je|on|que) \p{Ll}{2,14})(?!\p{L})/u
+const INFINITIVE =
+  /^(?:\p{Ll}{2,14}(?:ть|ти|ться)|\p{Ll}{2,14}-l[ao]s?|(?:lo|la|los|las|je|on|que) \p{Ll}{2,14})(?!\p{L})/u
 const PREPOSITION = /^(?:in|on|to|at|for|as|with|from|by|into|under|per|against|before|after)\b/i
 const ARTICLE = /^(?:an?|the)(?: |$)/i
 const LEADS_TO_THING = /^(?:use|with|to|in|on|be|it|target|as|at|for|into|run)$/i
@@ -80,7 +83,9 @@ function alternativesIn(sentence: Sentence): string[] {
   const series = split(first, COMMA)
   const isSeries =
     series.length > 1 && series.every(({ masked }) => /^(?!(?:and|but|so|which|then) )(?:\S+ ){0,5}\S+$/i.test(masked))
-  const rest = others.map((other) => (REFRAMED.test(other.masked) ? unframed(other) : other))
+  const rest = others.map((other) =>
+    REFRAMED.test(other.masked) ? unframed(other) : without(other, /^(?:just|simply|rather|instead) /i),
+  )
   const parts = [...(isSeries ? series : [first]), ...rest]
   const areActions =
     isAction(rest.at(-1) ?? first, first.frame === 'verb') || (!isSeries && /, or /.test(clause.masked))

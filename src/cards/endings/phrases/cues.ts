@@ -18,6 +18,8 @@ export interface Cues {
   cancelBefore?: string[]
   /** Cancels a request anywhere in its sentence. */
   cancel?: string[]
+  /** Cancels a likely or soft request anywhere in its sentence. */
+  optional?: string[]
   /** Says that the whole message wants no reply. */
   release?: string[]
   /** A closing politeness. */
@@ -28,6 +30,10 @@ export interface Cues {
   addressed: string[]
   /** The shape of a question that an author asks in order to explain. */
   rhetorical: string[]
+  /** A rhetorical shape that stays so with an `addressed` word in it: "Why should you care?" */
+  explaining?: string[]
+  /** A yes-or-no question about the effect of the agent's own work. */
+  aboutTheWork?: string[]
   /** In the sentence after a question: answers it. */
   answer: string[]
   /** In the sentence after a question: the agent does not know, or waits. */
@@ -40,6 +46,23 @@ export interface Cues {
   content?: string[]
   /** Introduces questions or tasks for the owner. */
   forOwner?: string[]
+  /** The agent proposes to do something itself. */
+  proposal?: string[]
+  /** A question that the agent could not be answering itself. */
+  onlyOwnerAnswers?: string[]
+  /** In the sentence after a question: looks like an answer but leaves it open. */
+  provisional?: string[]
+  /** In the sentence after a question: answers it, unless it was put to the owner. */
+  finding?: string[]
+  /** Introduces the agent's question to itself. */
+  musing?: string[]
+  /** Speaks to the owner, where a list item might otherwise be a step of a plan. */
+  personal?: string[]
+  /** Introduces what the agent will do or has done. */
+  plan?: string[]
+  faqTitle?: string[]
+  greeting?: string[]
+  signOff?: string[]
   /** Asks for a pick. */
   pick?: string[]
   /** Introduces alternatives. */

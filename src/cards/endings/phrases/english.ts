@@ -9,10 +9,19 @@ const ACT =
 const WH = '(?:which|whether|what|how|where|when|who|whose)'
 const RESUME =
   '(?:continue|proceed|resume|carry on|go on|go ahead|go (?:any )?further|move (?:on|forward)|finish|start|begin|retry|pick (?:it |this |things )?(?:back )?up|take it from there|do the rest|get (?:going|started|on))'
+/** Any bare verb with its object, told by what it is not: a past tense, a plural or a function word. */
+const IMPERATIVE =
+  '(?!(?:if|when|once|with|for|in|on|at|after|before|all|and|but|so|now|then|since|while|until|from|to|of|by|both|either|ran|found|got|wrote|made|built|kept|left|sent|took|saw|did|read|that|only|not|today|here|there|yes|no|ok) )[a-z-]{2,14}(?<!ed|ing|ly|[^s]s) (?:it|them|the|an?|that|this|those|your|me|§)'
 const TELL = '(?:tell me|let me know|ping me|message me|say so|shout|give me a shout)'
 
 export const ENGLISH: Cues = {
   request: [
+    `^${IMPERATIVE} …(?:and|then|so) i (?:will|can)`,
+    `i (?:will|can)…(?:on|upon|at|with|given) your ${ADJECTIVE}${CONSENT}`,
+    `(?:until|unless) (?:someone|somebody|a human|the owner) (?:${DECIDE}s|says|tells|gives)`,
+    `i (?:want|would like|would want|would prefer) (?:an? )?${ADJECTIVE}(?:approval|confirmation|permission|go-ahead|sign-off|yes|ok)`,
+    '¶(?:decide|choose|pick|confirm) (?:who|where|when)|^your (?:options|choices)(?: are)?:',
+    '(?:re-?invoke|re-?run|call|prompt|message|answer) me (?:with|when|once)|my (?:earlier |last )?question…(?:still|unanswered|stands)|(?:saw|seen|missed) my (?:earlier |last )?question',
     `(?:say so|(?:word|nod|yes|ok|go) from you|give me an? ${CONSENT})…(?:and|then) (?:i will|i can|it goes)`,
     'i (?:will|can)…(?:once|after|when|as soon as) (?:it|that|this) (?:is|has been) (?:approved|confirmed|granted|signed off|decided)(?! by (?!you))',
     '(?:leave|leaving) (?:it|that|this)(?: one)? (?:to|with|for) you|(?:rather|better|should|want to|like to) (?:check with|ask|hear from|run (?:it|this|that) (?:by|past)) you',
@@ -57,7 +66,7 @@ export const ENGLISH: Cues = {
     `i (?:will|can)…(?:once|when|as soon as|after) (?:you (?:have )?(?:${DECIDE}d?|tell|give|say|answer|reply|ok|agree|provide|send|paste|grant|do|done)|i (?:have|get) your)`,
     `(?:once|when|as soon as|after) (?:you|that is (?:done|in place|set)|it is (?:done|set|in place))…i (?:will|can) ${RESUME}`,
     `^(?:${ACT}|confirm|approve) …(?:and|then|so|so that) i (?:will|can)`,
-    `(?:cannot|unable to|not able to|will not|no way to) …(?:without (?:your|you|knowing|an? ${CONSENT}|${ADJECTIVE}${CONSENT})|until you(?! are| get back| return)|unless you(?! ask| want))`,
+    `(?:cannot|unable to|not able to|will not|no way to) (?!be [a-z]{2,12}ed without (?!you))…(?:without (?:your|you|knowing|an? ${CONSENT}|${ADJECTIVE}${CONSENT})|until you(?! are| get back| return)|unless you(?! ask| want))`,
     `(?:with|on) your ${ADJECTIVE}${CONSENT},? i (?:will|can)`,
     '(?<!as )your (?:call|choice|decision|move|pick|turn)(?= ?(?:$|[.!,:;—–-]|on |whether|to make|which|here|though|now))',
     '(?:is|it|that|this|entirely|totally|^) ?up to you|over to you|depends on you|ball is in your court|(?:call|choice|decision) is yours|yours to (?:make|decide|call)|¶you (?:decide|choose|pick)',
@@ -67,13 +76,15 @@ export const ENGLISH: Cues = {
     `you (?:will |would |first |still )?(?:need|have) to ${DECIDE}`,
     `^(?:${CONSENT}|decisions|action|help|user action|manual step)s? (?:is )?(?:needed|required|requested)(?= ?(?:$|[.!:—–(-]|from|before|to |on ))`,
     `your ${ADJECTIVE}(?:${CONSENT}|review|action|help) is (?:needed|required)|^needs? (?:a )?${CONSENT}`,
-    '^(?:requesting|i am requesting|i am asking for) |^permission to',
+    '^(?:requesting|i am requesting|i am asking for) |^permission to(?!…(?:was|is|has|had) )',
     `(?:could|can|would|will) you (?:please |just )?(?:${ACT}|${DECIDE}|tell|let me)`,
     '(?:the|one|my|only|remaining|open) question (?:for you )?is (?:whether|which|if)|(?:question|decision) for you',
     '[([]y(?:es)?/no?[)\\]]\\W{0,3}$',
     'before i…(?:want|like|need) to (?:check|confirm)|(?:want|wanted|like) to (?:check|confirm) with you',
   ],
   softRequest: [
+    `either ${ACT}|yourself(?<!for yourself)`,
+    `^${IMPERATIVE}`,
     `¶${ACT} (?:the|a|an|it|them|that|this|your|one|those|these|me|§|in|up|again)`,
     `(?:asking|asks|prompting|waiting) for (?:your|a password|a passphrase|an? (?:otp|code))|${TELL}(?= ?(?:$|[.,;]|and|when|if (?:that|this|it) is))`,
     '(?:needs?|has|have) to be (?:done|run|granted|approved|added|set|enabled|entered|renewed|rotated) (?:by|manually|from|in your|on your|before)',
@@ -93,13 +104,15 @@ export const ENGLISH: Cues = {
     '(?:is|are|stays?|remains?) (?:stuck|blocked|on hold|paused|stalled)|(?:cannot|will not) [a-z ]{1,20} until|i (?:am not|will not be) (?:going|able|permitted|authori[sz]ed)|blocks? (?:me|the rest|everything)',
     '(?:i|we) (?:(?:still|just|simply) )?(?:cannot(?! reproduce| think| see any| find any)|am unable|am not able|am not allowed|do not have|have no (?:access|way|permission)|lack)',
     '(?:i am|we are|^|: |currently|still) ?(?:blocked|stuck|paused|waiting|holding|stopping|pausing)|^blocker',
-    'i (?:have |will )?(?:stopped|paused|held off|hold off|wait|stop|pause|hold)',
+    'i (?:have |will )?(?:stopped|paused|held off|hold off|wait|stop|pause|hold)(?! (?:the|a|an|all|both) (?:[a-z]{1,10} )?(?:server|container|process|watcher|job|daemon|service)| for (?:ci|the build|the tests))',
     `before i (?:can|go|continue|proceed|start|touch|do|run)|until then|(?:so|then|and) i (?:can|will) ${RESUME}|to (?:continue|proceed|unblock)|${RESUME} (?:once|after|when)`,
     '(?:cannot|unable to) (?:proceed|continue|go (?:any )?further|go on|move forward|finish)',
     '(?:has|have|is|are) expired|permission denied|access denied|(?:is|was|are) (?:held|denied|refused|locked|not running)',
     'nothing (?:has been|is|was) (?:changed|applied|run|deleted|sent) yet|i have not (?:started|touched|applied|sent|changed anything)',
   ],
   cancelBefore: [
+    '(?:script|command|tool|cli|wizard|installer|prompt|dialog|form|app|bot|modal|page) $',
+    '(?:i said|told you|promised)…$',
     '^(?:if|in case|should) …(?:comes? back|recurs?|again|persists?|returns|breaks?|goes wrong|acts up|shows up|turns out)…$',
     "(?:no|not|nothing|never|no longer|neither|nor|without|none)(?: [a-z'-]{1,14}){0,3} $",
     '(?:was|were|had|had been|while i|earlier|previously|used to|thanks for|thank you for|got|received|per|following|based on)(?: [a-z]{1,12}){0,2} $',
@@ -137,24 +150,30 @@ export const ENGLISH: Cues = {
     '(?:should|shall) i:?$',
   ],
   addressed: [
-    '^what (?!is|was|does|did|else|exactly|actually|really|changed|happened)[a-z]{2,14} (?:is|are|do|does|would)',
+    '^what (?!is|was|does|did|else|exactly|actually|really|changed|happen~)[a-z]{2,14} (?:is|are|do|does|would)',
     '^how (?:many|much|long|often|strict|far)(?!…(?:did|was|were|faster|slower))|(?:expected|desired|preferred|correct|right) (?:[a-z]{1,12} )?(?:behaviou?r|value|way|format|output|name|url|one)|what is the (?:[a-z]{1,12} ){0,2}(?:url|host~|password|key|token|address|name|id|deadline|budget|path)',
     '(?:should|shall|may|can|could|do|am) (?:i|we)|you|your|yours|(?:want|like|need) me to|should',
     '(?:ok|okay|alright|fine|good|ready|safe|clear) (?:to|if|with|by)|^(?:proceed|continue|go ahead|approve|confirm|agreed?|thoughts|ok|okay|ship|merge|deploy|push|delete|apply|keep|go)',
     '(?:sounds?|looks?) (?:good|ok|okay|right)|any (?:objections?|preference)|acceptable|intended|intentional|on purpose|deliberate|^which|question',
   ],
   rhetorical: [
+    '^which',
     '^(?:(?:so|and|but|now|ok|then|hmm|wait|well|first),? ){0,2}(?:why|how come|how|what|where (?:did|was|were|does)|who (?:was|calls))',
     '^(?:(?:so|and|but) )?(?:the |my |one |root |net |end |good |bad ){0,2}(?:[a-z]{1,12} )?(?:cause|culprit|fix|result|catch|problem|reason|verdict|answer|issue|upshot|bug|news|trick|outcome|downside|difference|solution|version|part|impact|cost|trade-?off|story)\\?',
     '^(?:and|but) the|^(?:remember|guess|ever|curious|wondering|surprised|worried|sound familiar)|^(?:want|need|prefer) to (?:try|see|run|reproduce|check|verify|undo|revert|roll)',
   ],
   answer: [
+    '^[a-z ]{1,20}, (?:yes|no)(?=[.,;:])',
+    '^(?:probably|possibly|a (?:little|bit)|slightly|somewhat|technically|in (?:theory|practice|principle)|sure|of course|correct|exactly|indeed|sadly|unfortunately|usually|rarely|sometimes|also (?:yes|no))(?= ?(?:$|[.,!:;—–]|yes|no))',
     '^i (?:do not think|think not|doubt|believe not)',
-    '^(?:yes|no|nope|yep|yeah)(?= ?(?:$|[.,!:;—–-]))|^(?:not (?:really|quite|at all|yet|any ?more|in|much|necessarily|exactly|here|for|with|by|today|that|entirely)|because|turns out|it turn(?:s|ed) out|short answer|answer|a:|mostly|partly|almost|sort of|kind of|apparently|absolutely|definitely|hardly|barely|unlikely|probably not|maybe, but|in short|only (?:if|when|in|for|the|on|one))',
-    '^(?:nothing|none|neither|nobody|never|simple|easy|both)(?: [a-z]{1,10}){0,2}(?= ?(?:$|[.,!:;—–]))|^(?:oh|ah|aha)',
+    '^(?:yes|no|nope|yep|yeah)(?= ?(?:$|[.,!:;—–-]))|^(?:not (?:really|quite|at all|yet|any ?more|in|much|necessarily|exactly|here|for|with|by|today|that|entirely)|because|turns out|it turn(?:s|ed) out|short answer|answer|a:|mostly|partly|almost|sort of|kind of|apparently|absolutely|definitely|hardly|barely|unlikely|probably not|maybe, but|in short)',
     '^(?:it|they|there|we|you|i|that) (?:is|was|are|were|does|do|did|can|cannot|could|will|would|should|has|have)(?: not| now)?(?= ?(?:$|[.,!:;—–]))',
     '(?:says?|said|so|answer is|answer was) (?:no|yes)|i (?:decided|concluded|went with|chose|opted|settled|ruled)|so i (?:kept|removed|did|used|added)',
+  ],
+  finding: [
     '^i (?:checked|tested|measured|verified|tried|looked|ran|benchmarked|profiled|thought|considered|grepped|searched)(?!…(?:cannot|could not|not sure|but))',
+    '^(?:nothing|none|neither|nobody|never|simple|easy|both)(?: [a-z]{1,10}){0,2}(?= ?(?:$|[.,!:;—–]))|^(?:oh|ah|aha)',
+    '^only (?:if|when|in|for|the|on|one)',
   ],
   unsure: [
     'neither|deliberate|intentional|on purpose|might|no (?:mention|record|docs?|documentation|spec)|(?:is|are) not (?:documented|specified|defined|mentioned|in the|set|configured)|there is no|either way|i (?:can|could) ',
@@ -162,6 +181,7 @@ export const ENGLISH: Cues = {
     '(?:ticket|spec|issue|brief|docs?|readme|design|requirements?) (?:does not|do not|is silent|only says|says)|if (?:so|not|yes|it is)|depends on|that (?:decides|determines|changes|affects)|the answer (?:changes|decides)|i have not|i would|i will|otherwise',
   ],
   content: [
+    '(?:eval|test|training|data) ?set',
     '^to (?!continue|proceed|unblock|finish|move|go on|do this)[a-z]{2,12}|how to|usage|instructions|(?:test|spec|case) names|steps to|flow|wizard|replies:|(?:email|message|reply|post|letter) (?:draft|you (?:wanted|asked))',
     'faqs?|survey|quiz|questionnaire|interview|checklist|template|flash ?cards?|poll|q&a|retro~|agenda|headings?|headlines?|titles?|subject lines?|taglines?|placeholders?|prompts|strings|copy|tooltips?|wording|labels?',
     '(?:sample|example|test|eval|practice|discussion|security|suggested|starter|screening|research|review) (?:questions?|queries|inputs?|cases?|utterances)|your (?:[a-z]{1,8} )?questions?',
@@ -194,6 +214,9 @@ export const ENGLISH: Cues = {
     'because|since|so|as|which is why|thanks to|still|only|already|now|always|never|unchanged|unaffected|the same',
   ],
   likelyRequest: [
+    '(?:prompt|dialog|captcha|login|2fa|password)…i cannot (?:answer|click|complete|enter|pass|solve|type)',
+    '(?:needs?|requires?|wants) your|for you to (?:look|review|resolve|run|merge|check|do|handle|finish|sort|fix)',
+    `^${IMPERATIVE} …(?:when|once) (?:you|it|that)|still waiting (?:on|for) (?:that|an? ${CONSENT})`,
     'would (?:let|help|allow|unblock) me|i have no way (?:to|of)|out of (?:safe )?(?:ideas|options)|(?:needs?|has|have) to (?:come from|be decided|be approved)',
     `if you (?:can|could) ${ACT}|if you ${ACT}…i (?:will|can)|i (?:will|can) ${RESUME} (?:once|when|after|as soon as) (?:i have|i get|that is|the [a-z§ ]{1,24} (?:is|are) (?:set|added|granted|available|in place|provided))`,
     '(?:next|first|last|remaining) (?:step|move|thing) is (?:yours|for you)|(?:i am )?(?:asking|checking) (?:first|before)',
@@ -215,4 +238,28 @@ export const ENGLISH: Cues = {
     '(?:hit|reached|exceeded|out of|over) (?:the |our |your )?(?:[a-z]{1,12} )?(?:cap|limit|quota|credits?|budget)|not (?:logged|signed) in|(?:is|are) not (?:set|loaded|installed|available|reachable|shared)',
     '(?:missing|expired|invalid|revoked|no) (?:[a-z§]{1,12} ){0,3}(?:key|token|secret|credentials?|password|certificate|licen[cs]e)|(?:key|token|secret|credentials?|password) (?:is |are )?(?:missing|invalid|revoked|expired)|i am missing|i could not (?:find|open|reach|access|read|push)',
   ],
+  optional: [
+    'if you (?:are curious|are interested|want to|wish|like|need|care)|to see|for (?:details|more|reference)|optional~|at (?:some point|your leisure)|no rush|eventually|hold on|stand by|please wait',
+  ],
+  explaining: [
+    '^(?:(?:so|and|but|hmm),? )?(?:why|how come|what (?:does|did) (?:this|that|it) mean|how (?:do|can|did) (?:i|you) (?!want|prefer|feel|think|wish))',
+    '^which [a-z]{2,14} (?:changed|failed|broke|moved|did i|were (?:affected|touched))',
+  ],
+  aboutTheWork: [
+    '^(?:(?:so|and|but),? )?(?:will|would|does|did|could|can) (?:this|it|that|i|the (?:fix|change))…(?:affect|break|scale|work|matter|slow|hold|help|happen|cause|change|faster|miss|mean|cost|handle|fix)',
+    '^(?:(?:so|and|but),? )?(?:is|was) (?:this|it|that|the (?:fix|change)) (?:[a-z-]{0,12}safe\\?|fast~|slow~|worth|backwards?|compatible|a (?:hack|problem|risk|regression)|perfect|over)',
+  ],
+  proposal: [
+    '(?:should|shall) i (?!do any|help)[a-z]{2,14}|(?:want|like) me to [a-z]{2,12} (?!any|some|at|with|on|next|today|for you)[a-z§]{1,14}|do you want (?!any|some|me)[a-z§]{1,14}',
+  ],
+  onlyOwnerAnswers: ['(?:do|would|can|could|are|will) you|want me to|shall i'],
+  provisional: [
+    'yes or no|for now|if (?:so|not|yes)|^if (?:that|it|there)|^i (?:cannot|could not|do not|need)(?! think| reproduce)',
+  ],
+  musing: ['asked myself|i wondered|my (?:first|initial) (?:thought|question) was'],
+  personal: ['you|your|me|please|i need|i will'],
+  faqTitle: ['^(?:faq|frequently asked questions|q&a):?$'],
+  greeting: ['^(?:hi|hello|hey|dear) .{1,30}[,!]$|^subject:'],
+  signOff: ['^(?:thanks|thank you|best|cheers|sincerely|(?:best |kind )?regards),'],
+  plan: ['on my side|to-?do|next steps|plan|i will:|what i did'],
 }

@@ -14,7 +14,10 @@ const SPANISH: Cues = {
   addressed: [
     'quieres|quiere|prefieres|prefiere|deseas|puedo|debo|debería|puedes|podrías|te|procedo|sigo|hago|cuál|uso',
   ],
-  rhetorical: ['^(?:y )?(?:por qué|qué|cómo|la causa|el (?:problema|resultado|motivo)|la (?:solución|razón))'],
+  rhetorical: [
+    '^cuál (?:era|fue)',
+    '^(?:y )?(?:por qué|qué|cómo|la causa|el (?:problema|resultado|motivo)|la (?:solución|razón))',
+  ],
   answer: ['^(?:sí|no)[,.:]|^porque'],
   unsure: ['no (?:sé|encuentro|está claro|estoy segur[oa])'],
   content: ['preguntas frecuentes|encuesta|cuestionario|preguntó'],
@@ -22,7 +25,11 @@ const SPANISH: Cues = {
   alternatives: ['opciones|alternativas|formas|maneras|caminos'],
   recommends: ['recomiendo|recomendad[oa]'],
   finished: ['listo|hecho|corregid[oa]|arreglad[oa]|ya está|he (?:añadido|corregido|actualizado)'],
-  likelyRequest: ['por favor|necesito (?:el|la|un|una|los|las)|no puedo (?:continuar|seguir)|avísame\\.'],
+  likelyRequest: [
+    'me (?:falta|hace falta)|(?:pása|envía|dí|mánda)mel[oa]s?',
+    'por favor|necesito (?:el|la|un|una|los|las)|no puedo (?:continuar|seguir)|avísame\\.',
+  ],
+  explaining: ['^cuál (?:era|fue)|^por qué'],
 }
 
 const PORTUGUESE: Cues = {
@@ -37,7 +44,10 @@ const PORTUGUESE: Cues = {
   cancelBefore: ['não $|se (?:precisar|quiser|algo|tiver)…$'],
   courtesy: ['mais alguma (?:coisa|dúvida)|algo mais|mais algo|alguma (?:outra )?dúvida|qualquer (?:dúvida|coisa)'],
   addressed: ['você|quer|queres|prefere|preferes|deseja|posso|devo|pode|podes|qual|sigo|faço'],
-  rhetorical: ['^(?:e )?(?:por que|por quê|porquê|o que|como|a causa|o (?:problema|resultado|motivo))'],
+  rhetorical: [
+    '^qual (?:era|foi)',
+    '^(?:e )?(?:por que|por quê|porquê|o que|como|a causa|o (?:problema|resultado|motivo))',
+  ],
   answer: ['^(?:sim|não)[,.:]'],
   unsure: ['não (?:sei|encontrei|está claro)'],
   content: ['perguntas frequentes|questionário|pesquisa|perguntou'],
@@ -46,6 +56,7 @@ const PORTUGUESE: Cues = {
   recommends: ['recomendo'],
   finished: ['pronto|feito|corrigi~|adicionei|concluíd[oa]'],
   likelyRequest: ['preciso d[aeo]|não (?:consigo|posso) (?:continuar|prosseguir)'],
+  explaining: ['^qual (?:era|foi)|^por que'],
 }
 
 const FRENCH: Cues = {
@@ -59,8 +70,9 @@ const FRENCH: Cues = {
   stopped: ['je ne peux pas|bloquée?|pour continuer|a expiré'],
   cancelBefore: ['si (?:tu|vous|besoin)…$'],
   courtesy: ["autre chose|d'autres questions|n'hésite~ pas"],
-  addressed: ['tu|vous|(?:dois|puis)-je|je|on|quel~|lequel|laquelle|faut-il'],
+  addressed: ['tu|vous|(?:dois|puis)-je|je|^on|-on|quel~|lequel|laquelle|faut-il'],
   rhetorical: [
+    '^quel(?:le)? était',
     "^(?:et )?(?:pourquoi|comment|qu'est-ce qui|que s'est|la (?:cause|raison)|le (?:problème|résultat)|résultat)",
   ],
   answer: ['^(?:oui|non)[,.:]|^parce'],
@@ -71,6 +83,7 @@ const FRENCH: Cues = {
   recommends: ['recommand~'],
   finished: ["corrigée?|terminée?|déployée?|c'est fait|j'ai ajouté"],
   likelyRequest: ["merci de|j'ai besoin|il me (?:faut|manque)|s'il (?:te|vous) plaît|je ne peux pas continuer"],
+  explaining: ['^quel(?:le)? était|^pourquoi'],
 }
 
 const GERMAN: Cues = {
@@ -84,9 +97,9 @@ const GERMAN: Cues = {
   stopped: ['kann ich nicht|ich kann…nicht|blockiert|abgelaufen|ich warte|kein~ zugriff'],
   cancelBefore: ['(?:falls|wenn) (?:du|sie|etwas|noch)…$'],
   courtesy: ['(?:sonst )?noch (?:etwas|was)|(?:weitere|noch) fragen|sonst (?:noch|etwas)'],
-  addressed: ['soll~|darf ich|kann ich|du|dir|ihnen|(?:möchten|wollen|können) sie|welche~'],
+  addressed: ['soll~|darf ich|kann ich|du|ihnen|(?:möchten|wollen|können) sie|welche~'],
   rhetorical: [
-    '^(?:und )?(?:warum|wieso|weshalb|woran|was|wie|die (?:ursache|lösung)|der grund|das (?:problem|ergebnis))',
+    '^(?:und )?(?:warum|wieso|weshalb|woran|was (?:war|ist|hat~|habe|wurde|bedeutet|ging|lief|passiert~)|wie|die (?:ursache|lösung)|der grund|das (?:problem|ergebnis))',
   ],
   answer: ['^(?:ja|nein)[,.:]|^weil'],
   unsure: ['unklar|weiß (?:ich )?nicht'],
@@ -96,6 +109,7 @@ const GERMAN: Cues = {
   recommends: ['empfehle|empfohlen|empfehlung'],
   finished: ['erledigt|behoben|fertig|umgesetzt'],
   likelyRequest: ['bitte(?! beachte)|ich (?:brauche|benötige)|mir fehlt'],
+  explaining: ['^(?:warum|wieso|weshalb)'],
 }
 
 const ITALIAN: Cues = {
@@ -109,7 +123,7 @@ const ITALIAN: Cues = {
   cancelBefore: ['non $|se (?:hai|vuoi|serve|ti)…$'],
   courtesy: ["(?:qualcos'|serve |in |c'è |di |d')altro|altre domande"],
   addressed: ['vuoi|preferisci|posso|devo|puoi|procedo|ti|quale|confermi'],
-  rhetorical: ['^(?:e )?(?:perché|cosa|come|la causa|il (?:problema|motivo|risultato))'],
+  rhetorical: ['^qual era', '^(?:e )?(?:perché|cosa|come|la causa|il (?:problema|motivo|risultato))'],
   answer: ['^sì[,.:]|^perché'],
   content: ['domande frequenti|sondaggio'],
   pick: ['quale|scegli|preferisci'],
@@ -117,6 +131,7 @@ const ITALIAN: Cues = {
   recommends: ['consiglio|consigliat[oa]'],
   finished: ['fatto|corrett[oa]|risolt[oa]|completat[oa]'],
   likelyRequest: ['per favore|mi serve|ho bisogno|non posso (?:continuare|procedere)'],
+  explaining: ['^qual era'],
 }
 
 const RUSSIAN_AND_UKRAINIAN: Cues = {
@@ -142,6 +157,7 @@ const RUSSIAN_AND_UKRAINIAN: Cues = {
   recommends: ['рекоменду~'],
   finished: ['готово|исправ(?:ил|лен)~|добавил~|сделано|виправ~'],
   likelyRequest: ['пожалуйста|будь ласка|мне нуж~|не могу продолж~'],
+  explaining: ['^(?:почему|зачем|чому)'],
 }
 
 const DUTCH_AND_NORDIC: Cues = {

@@ -1,0 +1,67 @@
+import { has } from './phrases/index.ts'
+import { introducesContent, type Setting, type Verdict } from './setting.ts'
+
+/** The first rule that fits decides. */
+const RULES: (Verdict & { fits: (setting: Setting) => boolean })[] = [
+  { ask: false, why: 'a closing courtesy', fits: isCourtesy },
+  { ask: false, why: 'a question that is content or reported', fits: isContent },
+  { ask: false, why: 'a question that the message answers', fits: isAnswered },
+  { ask: false, why: 'a rhetorical question', fits: isRhetorical },
+  { ask: true, why: 'a question put to the owner', fits: ({ sentence }) => has('addressed', sentence.words) },
+  { ask: false, why: 'the message says that it needs no reply', fits: ({ released, next }) => released && !!next },
+  { ask: false, why: 'a question used as a heading', fits: isHeading },
+  { ask: false, why: 'a question followed by its explanation', fits: isExplained },
+]
+
+export function judgeQuestion(setting: Setting): Verdict {
+  return RULES.find(({ fits }) => fits(setting)) ?? { ask: true, why: 'a question left unanswered' }
+}
+
+function isCourtesy({ sentence: { words } }: Setting): boolean {
+  return has('courtesy', words) && !has('proposal', words) && !/\bbefore i\b|\bor (?:do|is|would)\b/.test(words)
+}
+
+function isContent({ sentence, previous, leadIn, hasFaq }: Setting): boolean {
+  const { words, block, blockIndex } = sentence
+  if (hasFaq && (block.kind === 'heading' || block.source.startsWith('**'))) return true
+  if (previous && has('musing', previous.words)) return true
+  const leadsIn = previous && /[:：]$/.test(previous.words) && blockIndex - previous.blockIndex === 1
+  const above = leadIn || (leadsIn ? previous.words : '')
+  if (introducesContent(above)) return !has('proposal', words) || /faq|questions/.test(above)
+  const opening = /^(?:.{0,200}:|you [a-z ]{1,12})/.exec(words)?.[0] ?? ''
+  return has('musing', opening) || (introducesContent(opening) && !has('proposal', words))
+}
+
+function isAnswered({ sentence: { block, words }, next, reply }: Setting): boolean {
+  if (block.kind === 'item' && /\? ?[✅❌✓✔✗]/u.test(block.masked.slice(-8))) return true
+  const offersAnswers = next?.block.kind === 'item' && next.block !== block
+  if (offersAnswers || has('onlyOwnerAnswers', words) || has('provisional', reply)) return false
+  // "Can I delete it? I checked the callers" gives a reason for the proposal, not the owner's answer.
+  return has('answer', reply) || (has('finding', reply) && !has('addressed', words))
+}
+
+function isRhetorical(setting: Setting): boolean {
+  const { sentence, reply, leadIn, beforeQuoted } = setting
+  if ((!reply && !beforeQuoted) || !has('rhetorical', sentence.words) || has('forOwner', leadIn)) return false
+  if (has('explaining', sentence.words)) return !has('provisional', reply)
+  return !has('addressed', sentence.words) && !isOpen(setting)
+}
+
+function isHeading(setting: Setting): boolean {
+  const { block, words } = setting.sentence
+  if (!setting.reply || isOpen(setting)) return false
+  // Bold alone on a line is also how agents stress a real question, so it counts only as "**Any downsides?**".
+  const isBoldTitle = block.source.startsWith('**') && (setting.next?.block === block || words.startsWith('any '))
+  return block.kind === 'heading' || block.kind === 'row' || isBoldTitle
+}
+
+/** "Will this affect users? Their sessions stay valid." Unlike "Is it in use?", it asks about the agent's own work. */
+function isExplained(setting: Setting): boolean {
+  const { sentence, next, reply, finished } = setting
+  if (!reply || isOpen(setting) || next?.block !== sentence.block || sentence.words.includes(' or ')) return false
+  return has('aboutTheWork', sentence.words) && (finished || has('reason', reply) || reply.split(' ').length <= 3)
+}
+
+function isOpen({ reply, stopped }: Setting): boolean {
+  return stopped || has('unsure', reply)
+}
