@@ -1,0 +1,6 @@
+export { type Landing, landingOrder } from './landing.ts'
+export type { Restored, Save, SavedFile } from './saves.ts'
+export { createScanner, type Scanner, type ScannerOptions } from './scanner.ts'
+export type { Stash } from './stashes.ts'
+export type * from './types.ts'
+export type { StatusOptions } from './view.ts'
