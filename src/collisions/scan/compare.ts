@@ -31,8 +31,8 @@ export interface Verdict {
 export interface Plan {
   /** Each side's changes since the pair's merge base. */
   diffs: [Diff, Diff]
-  /** Whether a side changed a path itself, and did not just inherit the change from the default branch. */
-  owns: (side: 0 | 1, path: string) => boolean
+  /** The changes that each side made itself, without those it inherited from the default branch. */
+  own: [Diff, Diff]
   againstDefault: boolean
   /** Absent when git could not find a conflict. */
   trial?: Trial
@@ -44,7 +44,6 @@ export const MAX_CLASHES = 20
 const MAX_HUNKS = 5
 /** Lines are compared on the event loop. Larger files still get their verdict from git. */
 const MAX_TEXT_BYTES = 2 * 2 ** 20
-const SIDES = [0, 1] as const
 
 /** Decides what two versions hold against each other. */
 export class Comparer {
@@ -65,8 +64,8 @@ export class Comparer {
     const since = async (commit: string | undefined, { tree }: Version) =>
       this.trees.diff(commit ? await this.history.treeOf(commit) : await this.trees.empty(), tree)
     const diffs: Plan['diffs'] = [await since(bases[0], a), await since(bases[0], b)]
-    const own = [await since(a.fork ?? bases[0], a), await since(b.fork ?? bases[0], b)] as const
-    const plan: Plan = { diffs, againstDefault, owns: (side, path) => own[side].files.has(path) }
+    const own: Plan['own'] = [await since(a.fork ?? bases[0], a), await since(b.fork ?? bases[0], b)]
+    const plan: Plan = { diffs, own, againstDefault }
     if (a.tree === b.tree || !(bases.length > 1 || mayConflict(...diffs))) return plan
     // A sibling with no work of its own is the default branch over again.
     if (!againstDefault && own.some((diff) => !diff.files.size)) return plan
@@ -90,13 +89,17 @@ export class Comparer {
       clashes: { conflict: [], sequence: this.sequences(plan), counter: [] },
       unsure: new Map(),
     }
+    // The earlier side adds nothing to what the later one started from: it was squashed or picked, and has landed.
+    if (plan.control && !control?.conflicts.length && control?.tree === plan.control.trial.trees[plan.control.later]) {
+      return verdict
+    }
     const found = verdict.clashes.conflict
     for (const conflict of conflicts) {
       await breathe()
       const { paths, type, stages } = conflict
       const [path = ''] = paths
       const inherited = control?.conflicts.some((other) => other.type === type && other.paths.join() === paths.join())
-      if (inherited && !paths.some((one) => plan.owns(plan.control?.later ?? 0, one))) continue
+      if (inherited && !paths.some((one) => plan.own[plan.control?.later ?? 0].files.has(one))) continue
       const driver = type === 'contents' || type === 'binary' ? drivers.get(path) : undefined
       // `true` is the usual way to say "keep ours", and never fails.
       if (driver === 'true') continue
@@ -132,30 +135,31 @@ export class Comparer {
     return blob ? textLines(await this.trees.blob(blob)) : []
   }
 
-  private sequences({ diffs, owns }: Plan): Clash[] {
+  private sequences({ diffs, own }: Plan): Clash[] {
     const added = (side: 0 | 1) => {
       const diff = diffs[side]
       const steps =
         this.steps.get(diff) ?? stepsIn([...diff.files].flatMap(([path, { before }]) => (before ? [] : path)))
       this.steps.set(diff, steps)
-      return new Map([...steps].filter(([path]) => owns(side, path)))
+      return new Map([...steps].filter(([path]) => own[side].files.has(path)))
     }
     return sequenceClashes(added(0), added(1))
   }
 
-  private async counters({ diffs, owns, againstDefault }: Plan): Promise<Clash[]> {
+  private async counters({ diffs, own, control, againstDefault }: Plan): Promise<Clash[]> {
     const clashes: Clash[] = []
     for (const [path, { before, after: ours }] of diffs[0].files) {
       const theirs = diffs[1].files.get(path)?.after
       if (!before || !ours || !theirs || ours.id === theirs.id || !mayHoldCounter(path)) continue
-      if (!SIDES.every((side) => owns(side, path))) continue
+      if (!own.every(({ files }) => files.has(path))) continue
       if (![before, ours, theirs].every(({ mode }) => mode.startsWith('100'))) continue
       const revision = (id: string) =>
         this.revisions.obtain(before.id + id, async () => revise(await this.lines(before.id), await this.lines(id)))
       const [a, b] = [await revision(ours.id), await revision(theirs.id)]
       // A branch that was squashed or picked into the default branch meets its own change there.
       if (againstDefault && (includes(a, b) || includes(b, a))) continue
-      const hunks = sameRenumbering(a, b).slice(0, MAX_HUNKS)
+      const atFork = control && own[control.later].files.get(path)?.before
+      const hunks = sameRenumbering(a, b, atFork && (await revision(atFork.id))).slice(0, MAX_HUNKS)
       if (hunks.length) clashes.push({ paths: [path], what: 'both make the same change to a number', hunks })
     }
     return clashes

@@ -102,6 +102,17 @@ test('a branch stacked on another does not conflict with it', async () => {
   expect(await found()).toEqual([])
 })
 
+test('a branch that was squashed into the default branch does not conflict with work built on it', async () => {
+  const { main, a, commit, worktree, found } = start()
+  writeFiles(a, { 'app.js': text({ 5: 'a' }) })
+  commit(a)
+  gitIn(main, 'merge', '--squash', 'a')
+  gitIn(main, 'commit', '-qm', 'Squashed')
+  const later = worktree('later')
+  writeFiles(later, { 'app.js': text({ 5: 'later' }) })
+  expect(await found([a, later])).toEqual([])
+})
+
 test('merge=union in .gitattributes is honoured', async () => {
   const { a, b, found } = start({ '.gitattributes': 'NEWS merge=union\n', NEWS: 'old\n' })
   writeFiles(a, { NEWS: 'old\na\n' })

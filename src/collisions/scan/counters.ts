@@ -37,9 +37,10 @@ export function revise(base: string[], side: string[]): Revision {
   return revision
 }
 
-/** The lines whose number both sides changed in the same way. Git keeps one of the two changes. */
-export function sameRenumbering(a: Revision, b: Revision): Hunk[] {
+/** The lines whose number both sides changed in the same way, unless one side only `inherited` that change. */
+export function sameRenumbering(a: Revision, b: Revision, inherited?: Revision): Hunk[] {
   return [...a.renumbered].flatMap(([at, { index, line }]): Hunk[] => {
+    if (inherited?.renumbered.get(at)?.line === line) return []
     const other = b.renumbered.get(at)
     return other?.line === line ? [[excerpt(index, [line]), excerpt(other.index, [line])]] : []
   })

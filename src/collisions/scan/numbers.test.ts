@@ -76,11 +76,13 @@ test.each([
   expect(await found()).toEqual([])
 })
 
-test('a count is flagged against the default branch, unless the change there is its own', async () => {
-  const { main, a, b, commit, found } = project(makeRepo({ 'list.js': list() }))
+test('a count is flagged against the default branch, not against those who share its change', async () => {
+  const { main, a, b, commit, worktree, found } = project(makeRepo({ 'list.js': list() }))
   writeFiles(main, { 'list.js': list({ 1: 'const COUNT = 8', 10: 'landed' }) })
   commit(main)
   writeFiles(a, { 'list.js': list({ 1: 'const COUNT = 8', 10: 'landed', 15: 'more' }) })
   writeFiles(b, { 'list.js': list({ 1: 'const COUNT = 8', 20: 'b' }) })
-  expect([...(await found([a])), ...(await found([b]))]).toEqual(['counter b+main list.js'])
+  const later = worktree('later')
+  writeFiles(later, { 'list.js': list({ 1: 'const COUNT = 8', 10: 'landed', 25: 'later' }) })
+  expect([...(await found([a])), ...(await found([b, later]))]).toEqual(['counter b+main list.js'])
 })

@@ -19,6 +19,7 @@ test('no byte or timestamp of the repository or its worktrees changes', async ()
   gitIn(main, 'gc', '-q')
   writeFiles(a, { 'app.js': text({ 5: 'a' }), 'lib/x.js': text({ 1: 'x', 5: 'both', 25: 'a' }) })
   commit(a)
+  gitIn(a, 'sparse-checkout', 'set', '--sparse-index', 'elsewhere')
   gitIn(b, 'update-index', '--split-index')
   // The merged lib/x.js is a loose object that exists already, and copy.js is a packed one.
   writeFiles(b, { 'app.js': text({ 5: 'b' }), 'lib/x.js': text({ 1: 'x', 5: 'both' }), 'copy.js': text() })
