@@ -189,3 +189,21 @@ test('too old a git is named, and worktrees are still read', async () => {
     problems: [{ what: expect.stringContaining('2.34 is too old') }],
   })
 })
+
+test('a flood of untracked files is named, and the other new files are still compared', async () => {
+  const { a, b, found } = start()
+  for (let n = 0; n <= 5000; n++) writeFiles(a, { [`vendor/${n}`]: '' })
+  for (const root of [a, b]) writeFiles(root, { 'new.js': root })
+  expect(await found()).toEqual(['conflict a+b new.js', '5001 untracked files in vendor/ are too many to compare.'])
+})
+
+// macOS refuses such names.
+test.runIf(process.platform === 'linux')('a name that is not UTF-8 is named, and stops nothing', async () => {
+  const { a, b, commit, found } = start()
+  const misnamed = (root, byte) => Buffer.concat([Buffer.from(`${root}/caf`), Buffer.from([byte])])
+  writeFileSync(misnamed(a, 0xe9), 'committed')
+  commit(a)
+  writeFileSync(misnamed(b, 0xe8), 'untracked')
+  disagree(a, b)
+  expect(await found()).toEqual(['conflict a+b app.js', expect.stringContaining('not UTF-8')])
+})
