@@ -62,7 +62,7 @@ const unset: Builtin = ({ args }, { scope }) => {
 }
 
 const read: Builtin = (invocation, frame, reading) => {
-  const options = parseOptions(invocation.args, '-a -d -n -N -p -t -u')
+  const options = parseOptions(invocation.args, invocation.program === 'read' ? '-a -d -n -N -p -t -u' : '-d -n -s -u')
   const names = [...options.operands, ...options.values('-a')]
   const input = reading.readStdin(invocation)
   const lines = input?.known && invocation.program === 'read' ? fieldsOf(input, '\n') : []
@@ -101,6 +101,7 @@ const source: Builtin = (invocation, frame, reading) => {
   const zero = frame.scope.get('0')
   frame.scope.set('0', [file])
   reading.walkText(text, frame)
+  frame.scope.exited = false
   frame.scope.set('0', zero ?? [unknown('$0')])
 }
 

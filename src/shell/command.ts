@@ -57,6 +57,8 @@ function callFunction(body: SyntaxNode, args: Word[], env: Environment, frame: F
   scope.set(PARAMS, args)
   scope.env = env
   reading.walk(body, { ...frame, depth: frame.depth + 1 })
+  // The function may have returned before it came to an `exit`.
+  scope.exited = false
   scope.set(PARAMS, params)
   if (env !== before) scope.env = before
 }

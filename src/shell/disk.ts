@@ -48,7 +48,3 @@ export function realPath(path: string, hops = 8): string {
   }
   return path
 }
-
-/** Whether `path` is `folder` or lies in it. */
-export const isWithin = (path: string, folder: string): boolean =>
-  path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`)

@@ -120,7 +120,9 @@ function valuesOf(part: WordPart, frame: Frame, reading: Reading): Word[] {
       if (part.type === 'ProcessSubstitution') return [unknown(part.text, printers)]
       const output = reading.outputOf(printers)
       return [
-        output.head || output.known ? sliceWord(output, 0, output.text.trimEnd().length) : unknown(part.text, printers),
+        output.head || output.known
+          ? sliceWord(output, 0, output.text.trimEnd().length)
+          : unknown(part.text, output.from),
       ]
     }
     default:

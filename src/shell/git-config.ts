@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from 'node:path'
 import type { Checkout } from '../base/git.ts'
+import { expandHome } from '../base/paths.ts'
 import { readText } from './disk.ts'
 import type { ShellContext } from './types.ts'
 import { matchesWildcard } from './wildcard.ts'
@@ -40,7 +41,7 @@ export function globalGitConfigFiles({ home, env }: ShellContext): string[] {
 /** Read from the files, because asking git costs a process. Of conditional includes, only `gitdir` is followed. */
 export function readGitConfig(checkout: Checkout | undefined, context: ShellContext): GitConfig {
   const config = new GitConfig()
-  const locate = (path: string, from: string) => resolve(dirname(from), path.replace(/^~(?=\/)/, context.home))
+  const locate = (path: string, from: string) => resolve(dirname(from), expandHome(path, context.home))
   const applies = (key: string, from: string): boolean => {
     const folder = /^includeif\.gitdir(?:\/i)?:(.*)\.path$/i.exec(key)?.[1]
     if (folder === undefined || !checkout) return key.toLowerCase() === 'include.path'

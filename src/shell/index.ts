@@ -1,4 +1,4 @@
-export { checkoutAt, exists, isWithin, readText, realPath } from './disk.ts'
+export { checkoutAt, exists, readText, realPath } from './disk.ts'
 export { type FileEffect, fileEffectsOf, reachOf } from './file-effects.ts'
 export { type GitCall, gitCallOf } from './git-call.ts'
 export { type GitConfig, globalGitConfigFiles, readGitConfig } from './git-config.ts'

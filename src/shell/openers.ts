@@ -1,5 +1,5 @@
+import { openGhAlias, openGitAlias } from './aliases.ts'
 import { openFind, openParallel, openXargs } from './fan-out.ts'
-import { openGitAlias } from './git-alias.ts'
 import { INTERPRETER, openInterpreter } from './interpreters.ts'
 import { openMake } from './makefile.ts'
 import { openPackageManager, openTaskRunner } from './package-scripts.ts'
@@ -13,6 +13,7 @@ const ROWS: [programs: string[], Opener][] = [
   [['find'], openFind],
   [['parallel'], openParallel],
   [['git'], openGitAlias],
+  [['gh'], openGhAlias],
   [['npm', 'pnpm', 'yarn', 'bun'], openPackageManager],
   [['npm-run-all', 'run-s', 'run-p', 'turbo', 'lerna'], openTaskRunner],
   [['make', 'gmake'], openMake],

@@ -4,7 +4,7 @@ import { readText } from './disk.ts'
 import { DEEPEST, type Frame, type Reading } from './frame.ts'
 import { printedBy } from './output.ts'
 import { PARAMS, Scope } from './scope.ts'
-import { type ParsedScript, parseScript, type SyntaxNode } from './syntax.ts'
+import { isTractable, type ParsedScript, parseScript, type SyntaxNode } from './syntax.ts'
 import type { Invocation, ShellContext, Word } from './types.ts'
 import { walk } from './walk.ts'
 import { joinWords, literal, unknown } from './word.ts'
@@ -30,7 +30,7 @@ export function invocationsOf(command: string, context: ShellContext): Invocatio
 
 class LineReading implements Reading {
   readonly invocations: Invocation[] = []
-  readonly gitAliases = new Map<string, string>()
+  readonly aliases = new Map<string, string>()
   private readonly written = new Map<string, (readonly Invocation[])[]>()
   private readonly postponed: (() => void)[] = []
   private budget = EXPANSION_BUDGET
@@ -72,7 +72,8 @@ class LineReading implements Reading {
   walkText(source: string, frame: Frame, parsed?: ParsedScript): void {
     let understood = false
     try {
-      const script = frame.depth <= DEEPEST ? (parsed ?? parseScript(source)) : undefined
+      const within = frame.depth === 0 || (frame.depth <= DEEPEST && this.afford(source.length * frame.depth))
+      const script = within && (parsed || isTractable(source)) ? (parsed ?? parseScript(source)) : undefined
       if (script) walk(script, frame, this)
       understood = script !== undefined && !script.errors?.length
     } catch (error) {
@@ -109,7 +110,8 @@ class LineReading implements Reading {
       return printed && this.afford(printed.text.length) ? printed : unknown('$INPUT')
     })
     this.outputDepth--
-    return { ...joinWords(pieces), from: invocations }
+    const output = joinWords(pieces)
+    return { ...output, from: [...output.from, ...invocations] }
   }
 
   private contentOf(path: string | undefined, fromDisk: boolean): Word | undefined {

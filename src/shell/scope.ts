@@ -25,6 +25,8 @@ export function envValue(env: Environment, name: string, context: ShellContext):
 
 /** The state of one shell. A subshell or a branch is a layer over its parent, so making one copies nothing. */
 export class Scope {
+  /** The shell has certainly exited, so nothing after this point runs. */
+  exited = false
   /** Every variable is a list: a scalar has one element. */
   private readonly variables = new Map<string, Word[]>()
   private readonly functions = new Map<string, SyntaxNode>()
@@ -56,7 +58,9 @@ export class Scope {
   }
 
   /** Takes over from layers of which exactly one ran. What they disagree on becomes unknown. */
-  merge(branches: Scope[]): void {
+  merge(layers: Scope[]): void {
+    const branches = layers.filter((layer) => !layer.exited)
+    this.exited = !branches.length
     const outcomes = new Map<string, Word[][]>()
     const before = this.env
     for (const branch of branches) {

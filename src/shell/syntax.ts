@@ -19,6 +19,20 @@ export type {
   WordPart,
 } from 'unbash'
 
+const MOST_OPEN = 128
+
+/** The parser slows down without bound on hundreds of nested parentheses, or of heredocs opened on one line. */
+export function isTractable(source: string): boolean {
+  let [parentheses, heredocs] = [0, 0]
+  for (const [mark] of source.length < 2 * MOST_OPEN ? [] : source.matchAll(/[()\n]|<</g)) {
+    if (mark === '\n') heredocs = 0
+    else if (mark === '<<') heredocs++
+    else parentheses = Math.max(parentheses + (mark === ')' ? -1 : 1), 0)
+    if (parentheses > MOST_OPEN || heredocs > MOST_OPEN) return false
+  }
+  return true
+}
+
 /** Never throws: on bad input the tree is partial and `errors` is set. */
 export const parseScript = (source: string): ParsedScript => parse(source)
 

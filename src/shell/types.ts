@@ -96,8 +96,8 @@ export interface Surroundings {
   readFile(path: string | undefined): string | undefined
   /** Standard input. Files on disk are read only for `asCode`, so that their secrets stay out of words. */
   readStdin(invocation: Pick<Invocation, 'stdin'>, asCode?: boolean): Word | undefined
-  /** The git aliases that the line has defined so far. */
-  gitAliases: Map<string, string>
+  /** The git and gh aliases that the line has defined so far. */
+  aliases: Map<string, string>
 }
 
 /** Tells what a program starts; undefined when it starts nothing that can be seen. */

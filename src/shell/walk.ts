@@ -18,6 +18,7 @@ export function walk(node: SyntaxNode, frame: Frame, reading: Reading): void {
     case 'Script':
     case 'CompoundList':
       for (const statement of node.commands) {
+        if (frame.scope.exited) break
         walk(statement.command, statement.background ? inLayer(frame) : frame, reading)
       }
       break
@@ -70,6 +71,10 @@ function walkEither(bodies: (SyntaxNode | undefined)[], frame: Frame, reading: R
   const scopes = bodies.map((body) => {
     const branch = inLayer(frame)
     if (body) walk(body, branch, reading)
+    const last = body?.type === 'CompoundList' ? body.commands.at(-1) : undefined
+    if (last?.command.type === 'Command' && last.command.name?.text === 'exit' && !last.background) {
+      branch.scope.exited = true
+    }
     return branch.scope
   })
   frame.scope.merge(scopes)
@@ -85,6 +90,7 @@ function walkAndOr({ commands, operators }: AndOr, frame: Frame, reading: Readin
       scope.cwd = cwd
     } else {
       walk(command, frame, reading)
+      if (index) scope.exited = false
     }
   })
 }
@@ -158,6 +164,8 @@ function walkFor({ name, wordlist, body }: For, frame: Frame, reading: Reading):
   for (const value of roundsOf(values, name.value, body, reading)) {
     frame.scope.set(name.value, [value])
     walk(body, { ...frame, inLoop: true, varies: frame.varies || !isCertain(value) }, reading)
+    // The round may have been left early, or never have run.
+    frame.scope.exited = false
   }
 }
 

@@ -1,15 +1,5 @@
-import type { Action, GateContext } from './types.ts'
-
+export { LONGEST_COMMAND } from '../../shell/index.ts'
+export { classifyCommand } from './command.ts'
+export { classifyFileAccess } from './file-access.ts'
+export { classifyMcpCall } from './mcp.ts'
 export type * from './types.ts'
-
-export async function classifyCommand(_command: string, _context: GateContext): Promise<Action[]> {
-  return []
-}
-
-export function classifyFileAccess(_path: string, _mode: 'read' | 'write', _context: GateContext): Action[] {
-  return []
-}
-
-export function classifyMcpCall(_server: string, _tool: string, _input: unknown, _context: GateContext): Action[] {
-  return []
-}
