@@ -1,0 +1,28 @@
+import type { ErrorKind } from './errors.ts'
+
+/** What the daemon and its clients agree on. */
+
+/** Sent as URI-encoded JSON in `CREDENTIALS_HEADER`. */
+export interface Credentials {
+  token?: string
+  /** The engine whose session variables the caller carries. */
+  agent?: { engine: string; id?: string; pid?: number }
+  pid?: number
+  cwd?: string
+  /** The caller's build. A daemon that is older answers `OUTDATED` and does nothing. */
+  build?: string
+}
+
+export const CREDENTIALS_HEADER = 'x-rostrum'
+export const OUTDATED = 426
+/** A long poll ran its time with nothing decided: ask again. */
+export const ASK_AGAIN = 202
+
+export interface Failure {
+  kind: ErrorKind
+  message: string
+  hint?: string
+}
+
+/** A hook sends each variable that its engine names as a header: `CLAUDE_PID` as `x-env-claude-pid`. */
+export const variableHeader = (variable: string): string => `x-env-${variable.toLowerCase().replaceAll('_', '-')}`

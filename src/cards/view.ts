@@ -1,0 +1,24 @@
+import { redact } from '../base/redact.ts'
+import { limitOf, placeOf, whereIs } from '../sessions/board.ts'
+import type { Session } from '../sessions/registry.ts'
+import { answerText, type Card } from './card.ts'
+
+export type CardView = ReturnType<typeof viewCard>
+
+/** A card with enough about its asker to decide without opening the window. */
+export function viewCard(card: Card, asker: Session) {
+  const { id, kind, status, question, context, critical, multi, company, reason, createdAt } = card
+  return {
+    ...{ id, kind, status, session: asker.name, question },
+    options: card.options.map(({ place: _, ...option }) => option),
+    ...{ context, critical, multi, company, createdAt, reason },
+    engine: asker.engine,
+    task: asker.task,
+    ...placeOf(asker),
+    window: whereIs(asker),
+    /** False when only the session's own window can take the answer. */
+    answerable: card.route !== 'window',
+    limit: (card.route === 'mail' && !asker.paused && limitOf(asker)) || null,
+    answer: card.answer && redact(answerText(card)),
+  }
+}

@@ -1,0 +1,44 @@
+import type { Clock } from '../base/clock.ts'
+import type { Paths } from '../base/paths.ts'
+import { createAsks } from '../cards/asks.ts'
+import { createClaims } from '../cards/claims.ts'
+import { createDialogs } from '../cards/dialogs.ts'
+import { createQueue } from '../cards/queue.ts'
+import { relayByMail } from '../cards/relay.ts'
+import { createBoard } from '../sessions/board.ts'
+import { createLinks } from '../sessions/links.ts'
+import { createMailbox } from '../sessions/mailbox.ts'
+import { createRegistry } from '../sessions/registry.ts'
+import { createReports } from '../sessions/reports.ts'
+import { openSettings } from '../settings/file.ts'
+import { openDatabase } from '../store/database.ts'
+import { createLog } from '../store/log.ts'
+import { createMeta } from '../store/meta.ts'
+
+export type Core = ReturnType<typeof createCore>
+
+/** Every feature, on one database. Each is given those before it, and takes the few that it needs. */
+export function createCore(paths: Paths, clock: Clock) {
+  const db = openDatabase(paths.database)
+  return growing({ paths, clock, db, settings: openSettings(paths), meta: createMeta(db), log: createLog(db, clock) })
+    .add('registry', createRegistry)
+    .add('mailbox', createMailbox)
+    .add('links', createLinks)
+    .add('reports', createReports)
+    .add('board', createBoard)
+    .add('queue', createQueue)
+    .add('relay', relayByMail)
+    .add('asks', createAsks)
+    .add('dialogs', createDialogs)
+    .add('claims', createClaims).parts
+}
+
+interface Growing<Parts> {
+  parts: Parts
+  add<Name extends string, Part>(name: Name, create: (parts: Parts) => Part): Growing<Parts & Record<Name, Part>>
+}
+
+const growing = <Parts>(parts: Parts): Growing<Parts> => ({
+  parts,
+  add: (name, create) => growing({ ...parts, [name]: create(parts) } as never),
+})

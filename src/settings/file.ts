@@ -1,0 +1,47 @@
+import { readFileSync, statSync } from 'node:fs'
+import { messageOf } from '../base/errors.ts'
+import { readIfThere, writeWhole } from '../base/files.ts'
+import type { Paths } from '../base/paths.ts'
+import { parseSettings } from './parse.ts'
+import type { Settings } from './schema.ts'
+
+const LARGEST_FILE = 2 ** 20
+
+export type SettingsFile = ReturnType<typeof openSettings>
+
+/**
+ * The settings in force. Each read looks at the file's stamp, so an edit applies to the very next decision. A broken
+ * file keeps the last good settings, across restarts too: falling back to none would drop the companies' walls.
+ */
+export function openSettings(paths: Pick<Paths, 'settings' | 'lastGoodSettings'>) {
+  let stamp: string | undefined
+  let settings: Settings | undefined
+  let problem: string | undefined
+
+  function current(): Settings {
+    const stat = statSync(paths.settings, { throwIfNoEntry: false })
+    const now = `${stat?.ino} ${stat?.size} ${stat?.ctimeMs}`
+    if (settings && now === stamp) return settings
+    stamp = now
+    try {
+      if (stat && stat.size > LARGEST_FILE) throw new Error('settings.yaml is over the limit of 1 MB')
+      const text = stat ? new TextDecoder().decode(readFileSync(paths.settings)) : ''
+      settings = parseSettings(text)
+      problem = undefined
+      if (stat || readIfThere(paths.lastGoodSettings)) writeWhole(paths.lastGoodSettings, text, 0o600)
+    } catch (error) {
+      problem = messageOf(error)
+      settings ??= parseSettings(readIfThere(paths.lastGoodSettings) ?? '')
+    }
+    return settings
+  }
+
+  return {
+    current,
+    /** Why the file as it stands is not in force. */
+    problem(): string | undefined {
+      current()
+      return problem
+    },
+  }
+}

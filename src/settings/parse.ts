@@ -1,0 +1,30 @@
+import { type Document, isMap, isNode, LineCounter, parseDocument } from 'yaml'
+import { RostrumError } from '../base/errors.ts'
+import { keyName, type Settings, settingsSchema } from './schema.ts'
+
+/** Throws an error that names the line. */
+export function parseSettings(text: string): Settings {
+  const lineCounter = new LineCounter()
+  const document = parseDocument(text, { lineCounter, prettyErrors: false })
+  const broken = (offset: number, why: string) =>
+    new RostrumError('failed', `settings.yaml, line ${lineCounter.linePos(offset).line}: ${why}`)
+
+  const [syntax] = document.errors
+  if (syntax) throw broken(syntax.pos[0], syntax.message)
+  const parsed = settingsSchema.safeParse(document.toJS())
+  if (parsed.success) return parsed.data
+  const { path = [], message = '' } = parsed.error.issues[0] ?? {}
+  throw broken(offsetOf(document, path), path.length ? `${path.join('.')}: ${message}` : 'expected "key: value" lines')
+}
+
+function offsetOf(document: Document, path: PropertyKey[]): number {
+  let node: unknown = document.contents
+  let offset = 0
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => keyName(String(key)) === keyName(String(step))) : undefined
+    if (!isNode(pair?.key)) break
+    offset = pair.key.range?.[0] ?? offset
+    node = pair.value
+  }
+  return offset
+}

@@ -1,0 +1,32 @@
+import { answer, cards, choose, focus, isSettled, move, stopTyping, ticked, typing } from './state.ts'
+
+export function onKey(event: KeyboardEvent): void {
+  const target = event.target as HTMLElement
+  if (event.key === 'Escape') {
+    target.blur()
+    stopTyping()
+    return
+  }
+  if (event.ctrlKey || event.metaKey || event.altKey || target.matches('input, textarea, select') || typing.value)
+    return
+
+  const card = cards.value.find(({ id }) => id === focus.value.id)
+  const step = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 }[event.key]
+  const option = /^[1-9]$/.test(event.key) ? card?.options[Number(event.key) - 1] : undefined
+  const picked = (card && ticked.value[card.id]) ?? []
+
+  if (step) move(step)
+  else if (event.key === 'm')
+    document
+      .querySelector<HTMLElement>(`[data-message="${card?.session}"], body:not(:has(.card)) [data-message]`)
+      ?.focus()
+  // A key that is held down must not run on into the next card.
+  else if (!card || event.repeat) return
+  else if (option) choose(card, option.id)
+  else if (event.key === 'Enter' && picked.length && !target.matches('a, button:not(.option)'))
+    void answer(card, picked)
+  else if (event.key === 'd' || (event.key === 't' && card.answerable)) {
+    if (isSettled()) typing.value = { purpose: event.key === 'd' ? 'drop' : 'answer', card }
+  } else return
+  event.preventDefault()
+}
