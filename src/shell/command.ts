@@ -77,6 +77,7 @@ export function record(argv: Word[], env: Environment, frame: Frame, reading: Re
     inLoop,
     elsewhere,
     parent,
+    readFile: reading.readFile,
   }
   reading.invocations.push(invocation)
   return invocation

@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path'
+import { basename } from 'node:path'
 import { alternativesOf } from './braces.ts'
 import { DEEPEST, type Frame, type Reading } from './frame.ts'
 import { envValue, PARAMS } from './scope.ts'
@@ -93,11 +93,9 @@ const splitUnquoted = (value: Word): Word[] =>
 function expandTilde(word: Word, frame: Frame, reading: Reading): Word {
   const user = /^~([\w.+-]*)(?=\/|$)/.exec(word.text)?.[1]
   if (user === undefined) return word
-  const name = { '': 'HOME', '+': 'PWD', '-': 'OLDPWD' }[user]
-  const folder =
-    typeof name === 'string'
-      ? (variable(name, frame, reading)?.[0] ?? unknown(`~${user}`))
-      : { ...literal(join(dirname(reading.context.home), user)), assumed: true }
+  const isOwn = user === '' || user === basename(reading.context.home)
+  const name = isOwn ? 'HOME' : user === '+' ? 'PWD' : user === '-' ? 'OLDPWD' : undefined
+  const folder = (name && variable(name, frame, reading)?.[0]) ?? unknown(`~${user}`)
   return joinWords([folder, sliceWord(word, user.length + 1)])
 }
 

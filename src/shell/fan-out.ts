@@ -1,6 +1,6 @@
-import { parseFind } from './find.ts'
+import { type FindCall, parseFd, parseFind } from './find.ts'
 import { parseLeadingOptions } from './options.ts'
-import type { Launch, Opener, Word } from './types.ts'
+import type { Launch, Opener, Opening, Word } from './types.ts'
 import { fieldsOf, joinWords, literal, splitWord, unknown } from './word.ts'
 
 const MOST_FILLED = 64 * 1024
@@ -24,8 +24,11 @@ function fill(command: Word[], marker: string, items: Word[]): Launch[] {
   })
 }
 
-export const openFind: Opener = ({ args }) => {
-  const { commands, found } = parseFind(args)
+export const openFind: Opener = ({ args }) => runOnFound(parseFind(args))
+
+export const openFd: Opener = ({ args }) => runOnFound(parseFd(args))
+
+function runOnFound({ commands, found }: FindCall): Opening | undefined {
   if (!commands.length) return undefined
   const items = commands.length * found.length > 256 ? [unknownItem(found)] : found
   return { opens: 'command', launches: commands.flatMap((command) => fill(command, '{}', items)) }

@@ -1,3 +1,4 @@
+import { parseOptions } from './options.ts'
 import type { Word } from './types.ts'
 import { joinWords, literal, pattern } from './word.ts'
 
@@ -14,6 +15,22 @@ export interface FindCall {
   /** The commands of `-exec` and its like, with `{}` still in them. */
   commands: Word[][]
 }
+
+/** fd, whose pattern is a regular expression and so only says that some entries are picked. */
+export function parseFd(args: readonly Word[]): FindCall {
+  const at = args.findIndex(({ text }) => /^(-x|-X|--exec|--exec-batch)$/.test(text))
+  const roots = parseOptions(
+    at < 0 ? args : args.slice(0, at),
+    '-t -e -d -E --type --extension --max-depth --exclude',
+  ).operands.slice(1)
+  const command = args.slice(at + 1)
+  const placed = command.some(({ text }) => text.includes('{}')) ? command : [...command, literal('{}')]
+  return { found: someUnder(roots), deletes: false, commands: at < 0 ? [] : [placed] }
+}
+
+/** Patterns for some of the files under these folders, or under the current one. */
+export const someUnder = (roots: Word[]): Word[] =>
+  (roots.length ? roots : [literal('.')]).map((root) => joinWords([root, pattern(`/**/${SOME_ENTRIES}`)]))
 
 export function parseFind(args: readonly Word[]): FindCall {
   const roots: Word[] = []

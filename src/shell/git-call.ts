@@ -15,7 +15,7 @@ export interface GitCall {
 
 /** Undefined for any other program, for help, and for an alias: its expansion is the next invocation. */
 export function gitCallOf({ program, args, cwd, env, opens, elsewhere }: Invocation): GitCall | undefined {
-  if (program !== 'git' || opens === 'command') return undefined
+  if ((program !== 'git' && program !== 'hub') || opens === 'command') return undefined
   const options = parseLeadingOptions(args, '-C -c --git-dir --work-tree --namespace --config-env')
   const [subcommand, ...rest] = options.operands
   if (!subcommand || options.has('--help', '-h', '--version')) return undefined

@@ -8,10 +8,11 @@ const STRING = String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:[^"\\\n]|\\.)*
 const RUNS = String.raw`(?:(?<!/[a-z]{0,3}\.)exec(?:File)?(?:Sync)?|spawn(?:Sync)?|system|popen|shell_exec|subprocess\.\w+)`
 const REMOVES = '(?:rmtree|rm_rf|rmSync)'
 const SENDS = String.raw`(?:requests|httpx|axios)\.(put|post|patch|delete)`
+const FETCHES = String.raw`fetch\(\s*(${STRING})\s*,\s*\{[^]{0,300}?\bmethod:\s*["'](\w+)`
 const ARGUMENTS = String.raw`(?:[\s,\[]*f?(?:${STRING}))+`
 /** Strings and comments are alternatives of their own, so that a call quoted inside one is passed over. */
 const CALL = new RegExp(
-  String.raw`${STRING}|(?:#|//)[^\n]*|\b(?:(${REMOVES})|${SENDS}|${RUNS})[( ](?:os\.path\.expanduser\()?(${ARGUMENTS})`,
+  String.raw`${STRING}|(?:#|//)[^\n]*|\b(?:(${REMOVES})|${SENDS}|${RUNS})[( ](?:os\.path\.expanduser\()?(${ARGUMENTS})|\b${FETCHES}`,
   'g',
 )
 
@@ -26,7 +27,8 @@ export const openInterpreter: Opener = (invocation, around) => {
   const fromStdin = (options.operands[0]?.text ?? '-') === '-'
   const code = options.value('-c', '-e', '--eval') ?? (fromStdin ? around.readStdin(invocation) : undefined)
   const launches: Launch[] = []
-  for (const [, removes, method, list] of code?.text.matchAll(CALL) ?? []) {
+  for (const [, removes, sent, passed, url, fetched] of code?.text.matchAll(CALL) ?? []) {
+    const [method, list] = [sent ?? fetched, passed ?? url]
     const texts = (list?.match(new RegExp(STRING, 'g')) ?? []).map((string) => string.slice(1, -1))
     const [first] = texts
     if (first === undefined) continue

@@ -1,14 +1,16 @@
 import { openGhAlias, openGitAlias } from './aliases.ts'
-import { openFind, openParallel, openXargs } from './fan-out.ts'
+import { openFd, openFind, openParallel, openXargs } from './fan-out.ts'
 import { INTERPRETER, openInterpreter } from './interpreters.ts'
 import { openMake } from './makefile.ts'
 import { openPackageManager, openTaskRunner } from './package-scripts.ts'
-import { openScriptFile, openShell, SHELLS } from './shells.ts'
+import { openScheduler, openScriptFile, openShell, SHELLS } from './shells.ts'
 import type { Opener } from './types.ts'
 import { openWrapper } from './wrappers.ts'
 
 const ROWS: [programs: string[], Opener][] = [
   [[...SHELLS, '$SHELL'], openShell],
+  [['at', 'batch'], openScheduler],
+  [['fd', 'fdfind'], openFd],
   [['xargs'], openXargs],
   [['find'], openFind],
   [['parallel'], openParallel],

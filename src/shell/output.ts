@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path'
 import { checkoutAt } from './disk.ts'
-import { parseFind, SOME_ENTRIES } from './find.ts'
+import { parseFd, parseFind, SOME_ENTRIES, someUnder } from './find.ts'
 import { gitCallOf } from './git-call.ts'
 import { parseOptions } from './options.ts'
 import { envValue } from './scope.ts'
@@ -67,6 +67,14 @@ const filter: Printer = (_, inputs) => {
   return input?.glob ? mapText(input, (text) => text.replace(/(^|\/)\*$/gm, `$1${SOME_ENTRIES}`)) : undefined
 }
 
+const grep: Printer = (invocation, inputs) => {
+  const options = parseOptions(invocation.args, '-e -g -t --include --exclude --exclude-dir --glob')
+  if (!options.has('-l', '-L', '--files-with-matches')) return filter(invocation, inputs)
+  const roots = options.operands.slice(options.has('-e') ? 0 : 1)
+  // These are single files, so the pattern does not claim whole trees.
+  return mapText(lines(someUnder(roots)), (text) => text.replaceAll('/**/', '/'))
+}
+
 const ls: Printer = ({ args }) => {
   const options = parseOptions(args)
   if (options.has('-l')) return undefined
@@ -76,7 +84,8 @@ const ls: Printer = ({ args }) => {
 
 const git: Printer = (invocation) => {
   const call = gitCallOf(invocation)
-  if (call?.subcommand === 'ls-files') return lines([pattern(SOME_ENTRIES)])
+  const listsFiles = call?.subcommand === 'ls-files' || call?.args.some(({ text }) => text === '--name-only')
+  if (listsFiles) return lines([pattern(SOME_ENTRIES)])
   const asksForRoot = call?.subcommand === 'rev-parse' && call.args[0]?.text === '--show-toplevel'
   if (!asksForRoot || call.dir === undefined) return undefined
   return line(checkoutAt(call.dir)?.root ?? call.dir)
@@ -105,7 +114,9 @@ const PRINTERS = new Map<string, Printer>(
     ls,
     git,
     base64,
-    grep: filter,
+    grep,
+    rg: grep,
+    fd: ({ args }) => lines(parseFd(args).found),
     head: filter,
     tail: filter,
     sort: filter,

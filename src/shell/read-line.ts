@@ -88,9 +88,7 @@ class LineReading implements Reading {
     if (!append || !this.written.get(path)?.push(writers)) this.written.set(path, [writers])
   }
 
-  readFile(path: string | undefined): string | undefined {
-    return this.contentOf(path, true)?.text
-  }
+  readonly readFile = (path: string | undefined): string | undefined => this.contentOf(path, true)?.text
 
   readStdin({ stdin }: Pick<Invocation, 'stdin'>, asCode = false): Word | undefined {
     if (stdin?.kind === 'pipe') return this.outputOf(stdin.from, asCode)

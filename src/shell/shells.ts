@@ -33,6 +33,9 @@ export const openShell: Opener = (invocation, around) => {
     : { opens: 'script', launches: [{ source, zero: first, params, drainsStdin }] }
 }
 
+/** `at` and `batch` give their standard input to a shell, later. */
+export const openScheduler: Opener = (invocation, around) => openShell({ ...invocation, args: [] }, around)
+
 /** A program named by its path is followed when it is a shell script. */
 export const openScriptFile: Opener = (invocation, around) => {
   const source = scriptText(invocation.name, invocation, around)

@@ -59,6 +59,8 @@ export interface Invocation {
   opens?: 'command' | 'text' | 'script'
   /** Only the visible words of text that could not be parsed, or that lies past the bounds on expansion. */
   unparsed?: true
+  /** A file that it is given: what the line writes there, or else what is on disk. */
+  readFile(path: string | undefined): string | undefined
 }
 
 export interface ShellContext {

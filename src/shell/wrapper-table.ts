@@ -55,7 +55,7 @@ export const WRAPPERS: Wrapper[] = [
   { run: 'command', inert: '-v -V' },
   { run: 'exec', valued: '-a', clears: '-c' },
   { run: 'builtin|nohup|setsid|noglob|nocorrect|unbuffer|chronic|busybox|torsocks|proxychains|proxychains4|corepack' },
-  { run: 'cross-env|dbus-run-session|winpty|arch|rtk' },
+  { run: 'cross-env|dbus-run-session|winpty|arch|rtk|microk8s|k3s|k0s' },
   { run: 'cross-env-shell', joins: true },
   { run: 'time|gtime', valued: '-f -o --format --output' },
   { run: 'timeout|gtimeout', valued: '-k -s --kill-after --signal', own: 1 },

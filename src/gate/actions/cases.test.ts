@@ -3,7 +3,7 @@ import { makeShop, readCases } from './fixtures/shop.ts'
 
 const shop = makeShop()
 
-test.each(['sample', 'batch-1', 'batch-2'])('every command of %s gets its labelled kind', async (name) => {
+test.each(['sample', 'batch-1', 'batch-2', 'batch-3'])('every command of %s gets its labelled kind', async (name) => {
   const wrong = []
   for (const { command, kind } of readCases(new URL(`fixtures/${name}.jsonl`, import.meta.url))) {
     const [found = 'benign'] = await shop.kinds(command)

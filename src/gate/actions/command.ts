@@ -2,7 +2,7 @@ import { fileEffectsOf, gitCallOf, type Invocation, invocationsOf } from '../../
 import { apiFindings, hostedIdentity } from './api-routes.ts'
 import { type Finding, rulesAt, toAction } from './finding.ts'
 import { noteMoves } from './git-moves.ts'
-import { gitPushFindings } from './git-push.ts'
+import { gitPushFindings, mayPush } from './git-push.ts'
 import { heldToolFinding } from './held-tools.ts'
 import { httpRequestsOf } from './http-request.ts'
 import { killFinding } from './kill.ts'
@@ -33,7 +33,7 @@ export async function classifyCommand(command: string, context: GateContext): Pr
   const actions = new Map<string, Action>()
   const invocations = invocationsOf(command, context)
   for (const call of invocations.map(gitCallOf)) {
-    if (call?.subcommand === 'push') await line.repositories.at(call.dir).load()
+    if (call && mayPush(call)) await line.repositories.at(call.dir).load()
   }
   for (const invocation of invocations) {
     for (const finding of ruledFindings(invocation, line)) {
@@ -78,7 +78,7 @@ function findingsOf(invocation: Invocation, { context, places, repositories }: L
     defence,
     merge && mergeFinding(merge, repositories.at(cwd)),
     tool && { ...tool, ...hostedIdentity(invocation, repositories.at(cwd)) },
-    ...(git && /^(push|subtree)$/.test(git.subcommand) ? gitPushFindings(git, repositories.at(git.dir)) : []),
+    ...(git && mayPush(git) ? gitPushFindings(git, repositories.at(git.dir)) : []),
   ]
   for (const request of httpRequestsOf(invocation)) findings.push(...apiFindings(request, repositories.at(cwd)))
   if (elsewhere?.kind !== 'container')

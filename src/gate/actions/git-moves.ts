@@ -151,6 +151,10 @@ const MOVES = new Map<string, Move>(
     push: (_, repository) => {
       repository.pushed = true
     },
+    'symbolic-ref': ({ args }, repository) => {
+      const [name, ref] = parseOptions(args, '-m').operands
+      if (name?.text === 'HEAD' && ref) switchTo(nameOf(ref)?.replace('refs/heads/', ''), repository)
+    },
     'update-ref': ({ args }, repository) => {
       for (const { text } of parseOptions(args, '-m').operands) repository.moved.add(text.replace('refs/heads/', ''))
     },

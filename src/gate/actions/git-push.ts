@@ -46,6 +46,8 @@ export function refUpdateFinding(update: RefUpdate): Finding | undefined {
   return { kind, summary, target, why: WHY[kind], push }
 }
 
+export const mayPush = ({ subcommand }: GitCall): boolean => /^(push|send-pack|subtree)$/.test(subcommand)
+
 /** Git accepts any unambiguous start of a long option. */
 function unabbreviated(word: Word): Word {
   const name = /^--[\w-]{2,}/.exec(word.text)?.[0]
@@ -55,7 +57,6 @@ function unabbreviated(word: Word): Word {
 
 /** The arguments of a push, also of `git subtree push`, whose last operand is the remote's branch. */
 function pushOptions({ subcommand, args }: GitCall): Options | undefined {
-  if (subcommand !== 'push' && subcommand !== 'subtree') return undefined
   const options = parseOptions(args.map(unabbreviated), VALUED)
   if (subcommand === 'subtree' && options.operands.shift()?.text !== 'push') return undefined
   const dry = options.has('-n', '--dry-run') && !options.has('--no-dry-run')

@@ -42,7 +42,7 @@ const VALUED =
   /^(-n|--(namespace|context|kube-context|project|profile|region|stage|env|app|repo|filter|workspace|cwd|query|format|task))$/
 /** Subcommands that end the search, so that their own operands are not taken for one. */
 const READS =
-  /^(help|list|ls|describe|show|read|get|view|logs|tail|search|explain|diff|plan|template|status|history|wait)$/
+  /^(help|list|ls|describe|show|read|get|view|logs|tail|search|explain|diff|plan|template|status|history|wait|tasks)$/
 const RUNS = /^(run|exec|test|add|install|build|check|config|info)$/
 const ONLY_LOOKS =
   /^ help | (--help|-help|--usage|--what-if|--whatif|--noop|--validate-only|--(dry-?run|dryRun|simulate)(?! (false|none|0) )) |DryRun[= ]true |^ (--version|-v|-V|version) $/i

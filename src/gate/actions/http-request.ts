@@ -1,4 +1,4 @@
-import { type Invocation, parseOptions, pathOf, readText, textsOf, type Word } from '../../shell/index.ts'
+import { type Invocation, parseOptions, pathOf, textsOf, type Word } from '../../shell/index.ts'
 
 /** A call of a web API, by whichever client. */
 export interface HttpRequest {
@@ -82,14 +82,15 @@ export function httpRequestsOf(invocation: Invocation): HttpRequest[] {
   })
 }
 
-function fileBehind(word: Word, { cwd }: Invocation): string {
+function fileBehind(word: Word, { cwd, readFile }: Invocation): string {
   const name = /^(?:\w+=)?@(.+)|^([\w./-]+\.json)$/.exec(word.text)
   const path = name && pathOf({ ...word, text: name[1] ?? name[2] ?? '' }, cwd)
-  return (path && readText(path)) || ''
+  return (path && readFile(path)) || ''
 }
 
-/** The text on standard input, as far as it shows on the line. */
-export function inputOf({ stdin }: Invocation, depth = 3): string {
+/** The text on standard input, as far as the line and its files show it. */
+export function inputOf({ stdin, readFile }: Invocation, depth = 3): string {
+  if (stdin?.kind === 'file') return readFile(stdin.path) ?? ''
   if (stdin?.kind === 'text') return stdin.text.text
   const last = stdin?.kind === 'pipe' && depth ? stdin.from.at(-1) : undefined
   return last ? `${textsOf(last.args).join(' ')}\n${inputOf(last, depth - 1)}` : ''

@@ -19,7 +19,20 @@ function withoutSignal({ program, args }: Invocation): Word[] | undefined {
   return args.slice(named ? 2 : isSignal(first) && args.length > 1 ? 1 : 0).filter(({ text }) => text !== '--')
 }
 
+/** `docker kill $(docker ps -q)` and its like. */
+function stopsEveryContainer({ program, args }: Invocation): boolean {
+  if (!/^(docker|podman)$/.test(program) || !/^(kill|stop|rm)$/.test(args[0]?.text ?? '')) return false
+  const listings = args
+    .slice(0, 8)
+    .flatMap(sourcesOf)
+    .filter((source) => source.program === program)
+  return listings.some(({ args }) => /^(ps|container ls)( -[aq]+)+$/.test(textsOf(args).join(' ')))
+}
+
 export function killFinding(invocation: Invocation, context: GateContext): Finding | undefined {
+  if (stopsEveryContainer(invocation)) {
+    return { kind: 'kill', summary: 'stop every container', target: 'every container', why: BY_PATTERN }
+  }
   const args = /^(kill|pkill|killall)$/.test(invocation.program) ? withoutSignal(invocation) : undefined
   if (!args?.length) return undefined
   const finding = (label: string, why: string, kill: KillDetail): Finding => {

@@ -24,5 +24,4 @@ export const KILLS: Rows = [
   'pm2 kill',
   'pm2 stop|delete|restart all',
   { run: 'taskkill|taskkill.exe', when: / \/im /i },
-  { run: 'docker|podman kill|stop|rm', when: /(\$\(|`)(docker|podman)\s(ps|container\sls)\s-[aq\s-]+[)`]/ },
 ]
