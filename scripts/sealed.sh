@@ -9,7 +9,7 @@ printf '[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = mai
 for tool in tmux chromium chromium-browser; do
   found=$(command -v $tool) && ln -s "$found" "$root/bin/$tool"
 done
-set -- env -i HOME="$root/home" TMPDIR="$root" PATH="$root/bin:/usr/bin:/bin" LANG=C.UTF-8 ${CI:+CI="$CI"} "$@"
+set -- env -i HOME="$root/home" TMPDIR="$root" PATH="$root/bin:/usr/bin:/bin" LANG=C.UTF-8 NO_COLOR=1 ${CI:+CI="$CI"} "$@"
 
 if [ "$(id -u)" = 0 ]; then seal='unshare --net'; else seal='unshare --net --map-root-user'; fi
 if $seal ip link set lo up 2>/dev/null; then

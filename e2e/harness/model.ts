@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
+import { messages } from './protocols.ts'
 
 export const say = (text) => [{ type: 'text', text }]
 export const call = (name, input) => [{ type: 'tool_use', name, input }]
@@ -13,15 +14,13 @@ export const picker = (question, labels, more = {}) => ({
   ...more,
 })
 
-const textOf = (content) =>
-  typeof content === 'string' ? content : (content ?? []).map((block) => block.text ?? textOf(block.content)).join('\n')
-
 /**
- * A scripted model that speaks the Messages API on loopback. `script(...steps)` returns a prompt; a conversation that
+ * A scripted model on loopback. `script(...steps)` returns a prompt; a conversation that
  * was last given that prompt gets one step per request, and "ok" once they run out. A step may be a function of the
  * request.
  */
 export async function startModel() {
+  const protocols = new Set([messages])
   const scripts = []
   const requests = []
   let ids = 0
@@ -33,46 +32,23 @@ export async function startModel() {
   }
 
   const server = createServer(async (incoming, response) => {
-    if (incoming.method !== 'POST' || !incoming.url.startsWith('/v1/messages')) return response.writeHead(404).end()
+    const protocol = incoming.method === 'POST' && [...protocols].find(({ path }) => path.test(incoming.url))
+    if (!protocol) return response.writeHead(404).end()
     const at = performance.now()
     const body = await json(incoming)
-    const told = body.messages.filter((message) => message.role !== 'assistant')
-    const latest = body.messages.slice(body.messages.findLastIndex((message) => message.role === 'assistant') + 1)
-    const request = {
-      at,
-      body,
-      session: JSON.parse(body.metadata?.user_id ?? '{}').session_id,
-      all: told.map((message) => textOf(message.content)).join('\n'),
-      latest: latest.map((message) => textOf(message.content)).join('\n'),
-      side: !body.tools?.length,
-    }
+    const request = { at, body, ...protocol.read(body) }
     requests.push(request)
-    const compacting = /create a detailed summary of the conversation/.test(request.latest)
-    const blocks = request.side || compacting ? say('<summary>A summary</summary>') : await nextStep(request)
-
+    const step = request.side ? say('<summary>A summary</summary>') : await nextStep(request)
     response.writeHead(200, { 'content-type': 'text/event-stream' })
-    const send = (type, data) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`)
-    const usage = { input_tokens: 10, output_tokens: 5 }
-    send('message_start', {
-      message: { id: `msg_${++ids}`, type: 'message', role: 'assistant', model: body.model, content: [], usage },
-    })
-    blocks.forEach((block, index) => {
-      const isText = block.type === 'text'
-      send('content_block_start', {
-        index,
-        content_block: isText ? { type: 'text', text: '' } : { ...block, id: `toolu_${++ids}`, input: {} },
-      })
-      send('content_block_delta', {
-        index,
-        delta: isText
-          ? { type: 'text_delta', text: block.text }
-          : { type: 'input_json_delta', partial_json: JSON.stringify(block.input) },
-      })
-      send('content_block_stop', { index })
-    })
-    const stop_reason = blocks.some((block) => block.type === 'tool_use') ? 'tool_use' : 'end_turn'
-    send('message_delta', { delta: { stop_reason }, usage })
-    send('message_stop', {})
+    const send = (data, event) =>
+      response.write(
+        `${event ? `event: ${event}\n` : ''}data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`,
+      )
+    protocol.write(
+      step.map((block) => ({ ...block, id: `toolu_${++ids}` })),
+      send,
+      body,
+    )
     response.end()
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
@@ -80,6 +56,11 @@ export async function startModel() {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     requests,
+    /**
+     * A protocol has a `path` pattern; `read(body)` gives `all` and `latest` (what the model was told, in all and since
+     * it last spoke) and `side` (a request for a title or the like); `write(blocks, send, body)` streams a step.
+     */
+    speak: (protocol) => protocols.add(protocol),
     script: (...steps) => `RUN:${scripts.push(steps) - 1}`,
     close: () => server.close().closeAllConnections(),
   }

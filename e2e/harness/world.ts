@@ -60,6 +60,7 @@ export async function createWorld({ cli = join(PROJECT, 'dist/cli.cjs'), env: mo
     return JSON.parse(stdout)
   }
   const panes = []
+  const closers = []
 
   /** Opens a terminal running `command`. */
   function terminal(command, cwd = repo) {
@@ -98,7 +99,7 @@ export async function createWorld({ cli = join(PROJECT, 'dist/cli.cjs'), env: mo
       told: (text) =>
         until(() => requests().find((request) => request.latest.includes(text)), {
           every: 5,
-          explain: () => `${text}\n${pane.screen()}\n${requests().at(-1)?.latest.slice(-2000)}`,
+          explain: () => `${text}\n${pane.screen()}\n${requests().at(-1)?.latest.slice(0, 600)}`,
         }),
       /** Its row on the board, once that matches `wanted`. */
       session: (wanted = {}) =>
@@ -117,6 +118,7 @@ export async function createWorld({ cli = join(PROJECT, 'dist/cli.cjs'), env: mo
   async function close() {
     await rostrum('off')
     if (panes.length) await run('tmux', ['-S', join(root, 'tmux'), 'kill-server'], { env })
+    for (const closer of closers) await closer()
     model.close()
     await sleep(300)
     rmSync(root, { recursive: true, force: true, maxRetries: 10 })
@@ -146,5 +148,21 @@ export async function createWorld({ cli = join(PROJECT, 'dist/cli.cjs'), env: mo
       explain: async () => (await rostrum('log')).stdout,
     })
 
-  return { up, settled, root, home, bin, repo, env, model, rostrum, json, cards, terminal, claude, close }
+  return {
+    onClose: (closer) => closers.push(closer),
+    up,
+    settled,
+    root,
+    home,
+    bin,
+    repo,
+    env,
+    model,
+    rostrum,
+    json,
+    cards,
+    terminal,
+    claude,
+    close,
+  }
 }

@@ -2,11 +2,17 @@ import type { ErrorKind } from './errors.ts'
 
 /** What the daemon and its clients agree on. */
 
+export interface Agent {
+  engine: string
+  id?: string
+  pid?: number
+}
+
 /** Sent as URI-encoded JSON in `CREDENTIALS_HEADER`. */
 export interface Credentials {
   token?: string
-  /** The engine whose session variables the caller carries. */
-  agent?: { engine: string; id?: string; pid?: number }
+  /** The sessions whose variables the caller carries. */
+  agents?: Agent[]
   pid?: number
   cwd?: string
   /** The caller's build. A daemon that is older answers `OUTDATED` and does nothing. */

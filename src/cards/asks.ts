@@ -1,3 +1,5 @@
+import { LIMITS } from '../base/limits.ts'
+import { redact } from '../base/redact.ts'
 import { oneLine } from '../base/text.ts'
 import type { Session } from '../sessions/registry.ts'
 import type { ReportState } from '../sessions/reports.ts'
@@ -43,18 +45,20 @@ export function createAsks({ queue }: { queue: Queue }) {
   const standing = (session: Session, draft: Draft) =>
     queue.pending(session).find((card) => card.kind !== 'permission' && card.kind !== 'plan' && same(card, draft))
 
+  /** An explicit question. Asking it again, word for word, raises nothing. */
+  function post(session: Session, draft: Draft): Card {
+    const words = oneLine(redact(draft.question), LIMITS.question)
+    const repeats = ({ kind, question }: Card) =>
+      ['ask', 'picker'].includes(kind) && oneLine(question, LIMITS.question) === words
+    return queue.pending(session).find(repeats) ?? raise(session, draft)
+  }
+
   return {
     raise,
+    post,
 
     ask(session: Session, input: { question: string; options: string[]; context?: string; critical: boolean }): Card {
-      const draft: Draft = { ...input, kind: 'ask', route: 'mail', options: numbered(labelled(input.options), 0) }
-      const asked = queue
-        .pending(session)
-        .find(
-          (card) =>
-            ['ask', 'picker'].includes(card.kind) && oneLine(card.question, 2000) === oneLine(input.question, 2000),
-        )
-      return asked ?? raise(session, draft)
+      return post(session, { ...input, kind: 'ask', route: 'mail', options: numbered(labelled(input.options), 0) })
     },
 
     onReport(session: Session, state: ReportState, text: string): Card | undefined {

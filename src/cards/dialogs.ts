@@ -150,6 +150,15 @@ export function createDialogs({ db, log, clock, registry, queue, asks, relay }: 
       return undefined
     },
 
+    /** Cards for a question whose answer no hook can take. */
+    post(session: Session, { call, dialog, answeredBy, subagent }: EventOf<'ask.opened'>): void {
+      if (answeredBy === 'mail')
+        for (const draft of draftsOf(dialog)) asks.post(session, { ...draft, kind: 'ask', route: 'mail' })
+      else if (!ofCall(session, call).length) raise(session, call, dialog, { route: 'window', subagent })
+    },
+
+    onClosed: (session: Session, call: Call) => close(ofCall(session, call), IN_WINDOW),
+
     /** A dialog that was open before adoption has no hook to answer through. */
     found(session: Session, call: Call, dialog: Dialog, at: number): void {
       if (!ofCall(session, call).length) raise(session, call, dialog, { route: 'window', quiet: true, createdAt: at })

@@ -33,6 +33,10 @@ export function cardOperations({ registry, queue, asks, relay, claims }: Deps) {
     }),
 
     ask: operation({
+      tool: {
+        name: 'ask',
+        description: 'Ask the owner once, with the recommended option first. The answer comes later, as mail.',
+      },
       who: 'agent',
       input: z.object({
         question: wordsUpTo(LIMITS.question),

@@ -6,17 +6,16 @@ import { LIMITS } from '../base/limits.ts'
 import { type Paths, pathsIn } from '../base/paths.ts'
 import { CREDENTIALS_HEADER, type Credentials, type Failure, OUTDATED } from '../base/protocol.ts'
 import type { InputOf, OperationName, OutputOf } from '../daemon/operations.ts'
-import { agentIn } from '../engines/variables.ts'
+import { agentsIn } from '../engines/variables.ts'
 import { open, textOf } from './socket.ts'
 
 const PATIENCE_MS = 15_000
 
 /** The typed client of the daemon's operations. It restarts a daemon that has died, or that is older than itself. */
-export function createClient(paths: Paths = pathsIn(), env = process.env) {
+export function createClient(paths: Paths = pathsIn(), env = process.env, agents = agentsIn(env)) {
   function headers() {
-    const agent = agentIn(env)
-    const token = !agent && existsSync(paths.token) ? readFileSync(paths.token, 'utf8').trim() : undefined
-    const credentials: Credentials = { agent, token, pid: process.pid, cwd: process.cwd(), build: BUILD }
+    const token = !agents.length && existsSync(paths.token) ? readFileSync(paths.token, 'utf8').trim() : undefined
+    const credentials: Credentials = { agents, token, pid: process.pid, cwd: process.cwd(), build: BUILD }
     return { [CREDENTIALS_HEADER]: encodeURIComponent(JSON.stringify(credentials)) }
   }
 

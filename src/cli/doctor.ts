@@ -68,9 +68,12 @@ export async function examine(): Promise<Check[]> {
   if (!engines.length)
     checks.push({ name: 'engines', ok: false, detail: 'none is on PATH', mend: 'Install one, or try: rostrum demo' })
   const site = { paths, app: import.meta.dirname }
-  for (const { name, setup } of engines)
+  for (const { name, setup, capabilities } of engines) {
     for (const found of await setup.check(site))
       checks.push({ ...found, name: `${name} ${found.name}`, mend: found.ok ? undefined : found.mend })
+    const limits = new Set(Object.values(capabilities).filter((instead) => instead !== true))
+    if (limits.size) checks.push({ name: `${name} limits`, ok: true, detail: [...limits].join('; ') })
+  }
 
   const live = sessions.filter(({ state }) => state !== 'ended' && state !== 'dead')
   await check('sessions', 'Run rostrum up. A session that stays out of reach needs a restart.', async () => {

@@ -11,6 +11,7 @@ import { explain } from './commands/explain.ts'
 import { hook } from './commands/hook.ts'
 import { link } from './commands/link.ts'
 import { log } from './commands/log.ts'
+import { mcp } from './commands/mcp.ts'
 import { off, uninstall } from './commands/off.ts'
 import { open } from './commands/open.ts'
 import { send } from './commands/send.ts'
@@ -20,7 +21,7 @@ import { up } from './commands/up.ts'
 const GROUPS = {
   'Set-up:': [up, off, uninstall, doctor, demo],
   'The desk:': [open, desk, status, cards, answer, drop, send, log],
-  'For agents:': [ask, link],
+  'For agents:': [ask, link, mcp],
   'Other:': [explain, hook],
 }
 

@@ -4,7 +4,7 @@ import { writeWhole } from '../base/files.ts'
 import { type Paths, pathsIn, withTilde } from '../base/paths.ts'
 import { disconnectEngines } from '../engines/connections.ts'
 import { ENGINES } from '../engines/index.ts'
-import { agentIn } from '../engines/variables.ts'
+import { agentsIn } from '../engines/variables.ts'
 import { call } from './client.ts'
 import { atTerminal, confirm } from './confirm.ts'
 import { awaitExit } from './launch.ts'
@@ -13,7 +13,7 @@ import { ping } from './socket.ts'
 
 /** Switching off must work for the owner even when no daemon can start. An agent's wish needs one, to become a card. */
 const callerIsAgent = async (paths: Paths) =>
-  agentIn(process.env) !== undefined ||
+  agentsIn(process.env).length > 0 ||
   ((await ping(paths.socket)) !== undefined && (await call('status', {})).caller === 'agent')
 
 async function stop(paths: Paths): Promise<void> {

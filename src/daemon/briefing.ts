@@ -1,4 +1,5 @@
 import { count, oneLine, quote } from '../base/text.ts'
+import { ENGINES } from '../engines/index.ts'
 import { houseRules } from '../sessions/house-rules.ts'
 import type { Link } from '../sessions/links.ts'
 import { isLive, type Session } from '../sessions/registry.ts'
@@ -9,7 +10,12 @@ const MOST_CHILDREN = 40
 /** Tells a session what it must know, when it is new and whenever its context was emptied. None of it wakes it. */
 export function brief(core: Core, session: Session): void {
   const { mailbox, links } = core
-  mailbox.post(session, { kind: 'notice', topic: 'rules', text: houseRules(session.name) })
+  const howToReport = ENGINES.find(({ name }) => name === session.engine)?.howToReport
+  mailbox.post(session, {
+    kind: 'notice',
+    topic: 'rules',
+    text: [houseRules(session.name), howToReport ?? []].flat().join('\n'),
+  })
   const link = links.of(session)
   if (!link) return
   links.tellNote(session, link)

@@ -26,18 +26,15 @@ export function createCallers({ paths, registry, clock }: Core, dispatch: Dispat
     isToken,
 
     /** Whatever carries a session's variables or descends from its process is that session, token or no token. */
-    identify({ agent, pid, cwd, token: given }: Credentials): Caller {
-      const named = agent?.id ? registry.find(agent.engine, agent.id) : undefined
-      const session =
-        named ??
-        (agent?.id
-          ? dispatch.observe({
-              type: 'session.seen',
-              session: { engine: agent.engine, id: agent.id, pid: agent.pid, cwd },
-            })
-          : pid
-            ? registry.owning(pid)
-            : undefined)
+    identify({ agents = [], pid, cwd, token: given }: Credentials): Caller {
+      // Of nested sessions, the innermost is the latest.
+      const [named] = agents
+        .flatMap(({ engine, id }) => (id && registry.find(engine, id)) || [])
+        .sort((a, b) => b.key - a.key)
+      const agent = agents.find(({ id }) => id) ?? agents[0]
+      const adopted = () =>
+        agent?.id ? dispatch.observe({ type: 'session.seen', session: { ...agent, id: agent.id, cwd } }) : undefined
+      const session = named ?? adopted() ?? (pid ? registry.owning(pid) : undefined)
       if (session) return { role: 'agent', session }
       if (agent)
         throw new RostrumError(

@@ -23,6 +23,7 @@ import { listener } from './http.ts'
 import { createLifecycle } from './lifecycle.ts'
 import { createInvoker } from './operations.ts'
 import { socketRoutes } from './socket-routes.ts'
+import { createWakers } from './wakers.ts'
 import { webRoutes } from './web-routes.ts'
 
 interface Options {
@@ -55,6 +56,7 @@ export async function startDaemon({ paths, app, clock = Date.now, onStopped }: O
   const dispatch = createDispatch(core, lifecycle)
   const housekeeping = createHousekeeping(core, lifecycle)
   const callers = createCallers(core, dispatch)
+  const wait = createWakers(core, dispatch, ENGINES)
   const discovery = createDiscovery(core, ENGINES, lifecycle, dispatch)
   const notify = async (text: string, urgent: boolean) => {
     if (settings.current().notifications) await notifyDesktop(run, text, urgent)
@@ -62,6 +64,8 @@ export async function startDaemon({ paths, app, clock = Date.now, onStopped }: O
   const reminders = startWorker(createReminders({ ...core, notify }))
   log.subscribe(({ type }) => type === 'card.open' && reminders.wake())
   const workers = [reminders, discovery.worker, startWorker(housekeeping.step)]
+
+  const attachments = ENGINES.flatMap((engine) => engine.attach?.({ paths, app, ...dispatch, wait }) ?? [])
 
   const invoke = createInvoker(core, {
     app,
@@ -83,7 +87,7 @@ export async function startDaemon({ paths, app, clock = Date.now, onStopped }: O
     },
   })
 
-  const deps = { core, log, engines: ENGINES, dispatch, callers, invoke, beforeEach: housekeeping.applySettings }
+  const deps = { core, log, engines: ENGINES, dispatch, callers, invoke, wait, beforeEach: housekeeping.applySettings }
   const web = createServer(listener(webRoutes({ ...deps, page: join(app, 'web') })))
   // A plugin keeps its connection between tool calls, however far apart they are.
   const socket = createServer({ keepAliveTimeout: 0 }, listener(socketRoutes(deps)))
@@ -100,7 +104,7 @@ export async function startDaemon({ paths, app, clock = Date.now, onStopped }: O
     stopping ??= (async () => {
       const closed = [web, socket].map((server) => once(server.close(), 'close'))
       for (const server of [web, socket]) server.closeAllConnections()
-      discovery.close()
+      for (const source of [discovery, ...attachments]) await source.close()
       await Promise.all([...closed, ...workers.map((worker) => worker.stop())])
       core.db.close()
       unlock?.()

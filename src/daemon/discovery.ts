@@ -28,15 +28,17 @@ export function createDiscovery(
     const sameWindow = registry
       .live()
       .find((session) => session.engine === engine && session.pid === pid && session.key !== known?.key)
-    const hooked = known?.route ?? sameWindow?.route
+    const hooked = known?.connected || sameWindow?.connected
     if ((hooked || (!known && registry.isClearing(pid))) && Math.abs(clock() - event.at) < SETTLE) return false
     if (known && !isLive(known) && known.pid === pid) return true
 
     // With no hook to tell, a new id in a known window is all that shows of a `/clear`.
     if (sameWindow && !known) dispatch.observe({ type: 'session.start', source: 'clear', session: event.session })
     // The registry names the folder that the session began in; a hook knows where it is now.
-    const session = dispatch.observe(known?.route ? { ...event, session: { ...event.session, cwd: undefined } } : event)
-    if (known && session && !session.route)
+    const session = dispatch.observe(
+      known?.connected ? { ...event, session: { ...event.session, cwd: undefined } } : event,
+    )
+    if (known && session && !session.connected)
       db.transaction(() => {
         if (event.status === 'working') asks.onOwnerTyped(session, event.at)
         lifecycle.catchUp(session, event)

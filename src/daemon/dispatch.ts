@@ -1,17 +1,12 @@
 import { redact } from '../base/redact.ts'
 import { oneLine } from '../base/text.ts'
-import type { EventOf, SessionEvent, Verdict } from '../sessions/events.ts'
+import type { EventOf, Outcome, SessionEvent, Verdict } from '../sessions/events.ts'
+import { BELL } from '../sessions/mailbox.ts'
 import type { Session } from '../sessions/registry.ts'
 import { taskAfter } from '../sessions/task.ts'
 import { brief } from './briefing.ts'
 import type { Core } from './core.ts'
 import type { Lifecycle } from './lifecycle.ts'
-
-/** A reply on its way to a session. `settle` must be told whether it got out. */
-export interface Outcome {
-  verdict: Verdict
-  settle?(sent: boolean): void
-}
 
 export type Dispatch = ReturnType<typeof createDispatch>
 
@@ -22,7 +17,7 @@ export function createDispatch(core: Core, lifecycle: Lifecycle) {
 
   function beginTurn(session: Session): void {
     if (session.state !== 'idle') return
-    registry.update(session, { turn: session.turn + 1, paused: 0 })
+    registry.update(session, { turn: session.turn + 1 })
     registry.setState(session, 'working')
     turnStarts.set(session.key, clock())
   }
@@ -35,7 +30,7 @@ export function createDispatch(core: Core, lifecycle: Lifecycle) {
 
   function ownerTyped(session: Session, text: string, at: number): void {
     registry.update(session, { typedAt: at, task: taskAfter(session.task, text) })
-    if (at >= session.stateAt) registry.update(session, { paused: 0 })
+    if (session.state !== 'idle' || at >= session.stateAt) registry.update(session, { paused: 0 })
     asks.onOwnerTyped(session, at)
     log.appendMinor('session.typed', `The owner typed in ${session.name}`, session)
   }
@@ -43,7 +38,7 @@ export function createDispatch(core: Core, lifecycle: Lifecycle) {
   function onStatus(session: Session, { status, at }: EventOf<'session.status'>): void {
     if (status !== 'waiting') dialogs.onNoDialog(session, at)
     // Hooks know better when a turn starts and ends: the registry also counts a background subagent as work.
-    if (!session.route) registry.setState(session, status)
+    if (!session.connected) registry.setState(session, status)
     else if (status === 'waiting' ? session.state === 'working' : session.state === 'waiting' && at >= session.stateAt)
       registry.setState(session, status)
     else if (status === 'idle' && at > session.stateAt) registry.setState(session, 'idle')
@@ -92,10 +87,15 @@ export function createDispatch(core: Core, lifecycle: Lifecycle) {
         if (session.state === 'waiting' && !dialogs.hasOpen(session)) registry.setState(session, 'working')
         return {}
       case 'ask.opened':
-        if (main && session.attended) {
+        if (session.attended && event.answeredBy) dialogs.post(session, event)
+        if (main && session.attended && event.answeredBy !== 'mail') {
           beginTurn(session)
           registry.setState(session, 'waiting')
         }
+        return {}
+      case 'ask.closed':
+        dialogs.onClosed(session, event.call)
+        if (session.state === 'waiting' && !dialogs.hasOpen(session)) registry.setState(session, 'working')
         return {}
       case 'turn.end':
         registry.update(session, { lastWords: oneLine(redact((event.error ?? event.text).slice(0, 4000)), 300) })
@@ -116,7 +116,7 @@ export function createDispatch(core: Core, lifecycle: Lifecycle) {
 
   /** Mail goes to the main conversation only. A plugin fetches what may wake its session by itself. */
   function withMail(session: Session, event: SessionEvent, verdict: Verdict): Outcome {
-    const byPlugin = event.session.route === 'plugin'
+    const byPlugin = event.session.route === 'plugin' && !(event.type === 'prompt' && event.text.includes(BELL))
     const waking = event.type === 'turn.end'
     if (event.subagent || event.mute || verdict.deny || verdict.ask || !CARRIERS.includes(event.type))
       return { verdict }
@@ -150,7 +150,8 @@ export function createDispatch(core: Core, lifecycle: Lifecycle) {
         return [session, apply(session, event)] as const
       })
       if (!session) return { verdict }
-      if (event.type !== 'ask.opened') return db.transaction(() => withMail(session, event, verdict))
+      if (event.type !== 'ask.opened' || event.answeredBy)
+        return db.transaction(() => withMail(session, event, verdict))
       if (!session.attended || (event.dialog.kind === 'picker' && claims.isAsking(session))) return { verdict }
       return { verdict: { answer: await dialogs.wait(session, event, signal) } }
     },

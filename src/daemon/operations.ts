@@ -31,7 +31,7 @@ function declare(core: Core, host: Host) {
   const entries = (limit: number, { session }: Caller) =>
     log.recent(limit, session?.company).map(({ seq, at, type, text }) => ({ seq, at, type, text }))
 
-  return {
+  const declared = {
     ...sessionOperations({ ...core, onReport: (session, state, text) => asks.onReport(session, state, text)?.id }),
     ...cardOperations(core),
 
@@ -106,6 +106,12 @@ function declare(core: Core, host: Host) {
 
     off: operation({ who: 'owner', input: nothing, request: () => 'switch Rostrum off', run: host.switchOff }),
   }
+
+  const tools = () =>
+    Object.entries<Operation>(declared).flatMap(([name, { tool, input }]) =>
+      tool ? { ...tool, operation: name, inputSchema: z.toJSONSchema(input, { io: 'input' }) } : [],
+    )
+  return { ...declared, tools: operation({ who: 'anyone', input: nothing, run: tools }) }
 }
 
 export type Operations = ReturnType<typeof declare>

@@ -7,13 +7,14 @@ import { RostrumError } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
 import { ASK_AGAIN, OUTDATED, variableHeader } from '../base/protocol.ts'
 import type { Engine } from '../engines/engine.ts'
+import { decodeHook } from '../engines/index.ts'
 import type { Callers } from './callers.ts'
 import type { Core } from './core.ts'
 import type { Dispatch } from './dispatch.ts'
 import { credentialsOf, type Exchange, readJson, reply } from './http.ts'
 import { streamDesk } from './live.ts'
 import type { Invoke } from './operations.ts'
-import { createWakers } from './wakers.ts'
+import type { Wait } from './wakers.ts'
 
 /** A mod's request may last ten minutes at most. */
 const LONGEST_POLL = 5 * MINUTE
@@ -26,25 +27,24 @@ interface Deps {
   dispatch: Dispatch
   callers: Callers
   invoke: Invoke
+  wait: Wait
   beforeEach(): void
 }
 
 /** The unix socket: `/hook/ENGINE` and `/wait/ENGINE` for sessions, `/op/NAME` and `/events` for the CLI. */
-export function socketRoutes({ core, engines, dispatch, callers, invoke, beforeEach }: Deps) {
-  const wait = createWakers(core, dispatch)
-
+export function socketRoutes({ core, engines, dispatch, callers, invoke, wait, beforeEach }: Deps) {
   async function decode(request: IncomingMessage, name?: string) {
-    const engine = engines.find((candidate) => candidate.name === name)
-    if (!engine) throw new RostrumError('missing', `There is no engine ${name}.`)
+    const named = engines.find((candidate) => candidate.name === name)
+    if (!named) throw new RostrumError('missing', `There is no engine ${name}.`)
     const payload = await readJson(request, LIMITS.hookBytes)
     const variable = (key: string) => String(request.headers[variableHeader(key)] ?? '') || undefined
-    return { engine, payload, event: engine.decode(payload, variable) }
+    return { payload, ...decodeHook(named, payload, variable, core.paths) }
   }
 
   async function hook({ request, response, path, signal }: Exchange): Promise<void> {
     const { engine, payload, event } = await decode(request, path[1])
     if (!event) return reply(response, {})
-    if (event.type === 'ask.opened' && event.session.route === 'hooks') response.writeProcessing()
+    if (event.type === 'ask.opened' && !event.answeredBy && event.session.route === 'hooks') response.writeProcessing()
     const { verdict, settle, ranOut } = await within(LONGEST_POLL, signal, async (until) => ({
       ...(await dispatch.handle(event, until)),
       ranOut: until.aborted,
@@ -58,8 +58,9 @@ export function socketRoutes({ core, engines, dispatch, callers, invoke, beforeE
   async function waitForMail({ request, response, path, signal }: Exchange): Promise<void> {
     const { payload, event } = await decode(request, path[1])
     if (!event) return reply(response, { retire: true })
-    const seen = { type: 'session.seen', session: event.session } as const
-    const wake = await within(LONGEST_POLL, signal, (until) => wait(seen, enteredIds.parse(payload).entered, until))
+    const wake = await within(LONGEST_POLL, signal, (until) =>
+      wait(event.session, enteredIds.parse(payload).entered, until),
+    )
     reply(response, wake, Object.keys(wake).length ? 200 : ASK_AGAIN)
   }
 

@@ -1,26 +1,31 @@
-import type { SessionEvent } from '../sessions/events.ts'
-import type { Prompt } from '../sessions/mailbox.ts'
+import type { Engine } from '../engines/engine.ts'
+import type { SessionFacts } from '../sessions/events.ts'
+import type { Wake } from '../sessions/mailbox.ts'
 import { isLive } from '../sessions/registry.ts'
 import type { Core } from './core.ts'
 import type { Dispatch } from './dispatch.ts'
 
-/** A prompt to enter, a bell to ring, an order to stop asking, or nothing yet. */
-export type Wake = { prompt?: Prompt; ring?: true; retire?: true }
-
 /** The long polls through which idle sessions are woken. A session has one; a newer poll retires the older. */
-export function createWakers({ db, log, registry, mailbox }: Core, dispatch: Dispatch) {
+export function createWakers({ db, log, registry, mailbox }: Core, dispatch: Dispatch, engines: Engine[]) {
+  const rungFor = new Map<number, number>()
   const current = new Map<number, symbol>()
 
-  return async (event: SessionEvent, entered: number[], signal: AbortSignal): Promise<Wake> => {
-    const session = dispatch.observe(event)
+  return async (facts: SessionFacts, entered: number[], signal: AbortSignal): Promise<Wake> => {
+    const session = dispatch.observe({ type: 'session.seen', session: facts })
     if (!session?.attended) return { retire: true }
     const { key } = session
-    const byPlugin = event.session.route === 'plugin'
+    const byPlugin = facts.route === 'plugin'
     const poll = Symbol()
     const replaces = current.has(key)
     current.set(key, poll)
     db.transaction(() => {
-      if (byPlugin) mailbox.settlePrompt(session, entered)
+      const lost = byPlugin && mailbox.settlePrompt(session, entered)
+      // After Esc an engine may refuse a plugin's prompts. The owner's own mail then tries the engine's bell, once.
+      const owners = lost && mailbox.latestFromOwner(session)
+      if (owners && session.paused && owners.id !== rungFor.get(key)) {
+        rungFor.set(key, owners.id)
+        engines.find(({ name }) => name === session.engine)?.ring?.(session)
+      }
       if (replaces) log.appendMinor('session.listening', session.name, session)
     })
 
@@ -39,3 +44,5 @@ export function createWakers({ db, log, registry, mailbox }: Core, dispatch: Dis
     }
   }
 }
+
+export type Wait = ReturnType<typeof createWakers>

@@ -1,5 +1,6 @@
 import type { Paths } from '../base/paths.ts'
-import type { EventOf, History, SessionEvent, Verdict } from '../sessions/events.ts'
+import type { EventOf, History, Outcome, SessionEvent, SessionFacts, Verdict } from '../sessions/events.ts'
+import type { Wake } from '../sessions/mailbox.ts'
 import type { Session } from '../sessions/registry.ts'
 
 /** Where Rostrum keeps its state, and the folder of the build that is running. */
@@ -31,12 +32,49 @@ export interface Setup {
   check(site: Site): Promise<Check[]>
 }
 
+export const CAPABILITIES = {
+  adoptsOpen: 'Connects a window that is already open',
+  gate: 'Gate',
+  nativeHold: "A hold is also the window's own dialog",
+  collisions: 'Working sets and the collision guard',
+  midTurn: 'Mail arrives mid-turn',
+  wake: 'Mail wakes an idle session',
+  proseCards: 'A question in prose is a card',
+  questionCards: 'A picker is a card',
+  answersQuestions: 'The desk answers a picker',
+  permissionCards: 'A permission prompt is a card',
+  answersPermissions: 'The desk answers a permission prompt',
+  skills: 'Skills',
+  deskSession: 'Can be a decision desk',
+} as const
+
+/** True, or what the owner gets instead, in a few words. The docs' table, `doctor` and the contract suite read this. */
+export type Capabilities = Record<keyof typeof CAPABILITIES, true | string>
+
+/** What an adapter that has a connection of its own to the engine may ask of the daemon. */
+export interface Host extends Site {
+  /** For an event whose verdict nobody waits for. */
+  observe(event: SessionEvent): Session | undefined
+  /** An `ask.opened` resolves when the owner has answered, the card has closed or `signal` aborts. */
+  handle(event: SessionEvent, signal: AbortSignal): Promise<Outcome>
+  /** Waits for mail that may wake the session. `entered` names the last prompt's mail, if it is known to have got in. */
+  wait(session: SessionFacts, entered: number[], signal: AbortSignal): Promise<Wake>
+}
+
+/** Reads one of the variables that the engine's hooks pass on. */
+export type Variable = (name: string) => string | undefined
+
 /** An adapter translates, and holds no policy. */
 export interface Engine {
   name: string
   title: string
-  /** Undefined for a payload that says nothing usable. `variable` reads the hook's environment. */
-  decode(payload: unknown, variable: (name: string) => string | undefined): SessionEvent | undefined
+  capabilities: Capabilities
+  /** One more line for the house rules, where `rostrum` cannot be run from the engine's shell. */
+  howToReport?: string
+  /** Undefined for a payload that says nothing usable. */
+  decode(payload: unknown, variable: Variable): SessionEvent | undefined
+  /** For an engine that also runs another's hooks: whether this payload is its own, and its own hooks bring it too. */
+  recognise?(payload: unknown, variable: Variable, paths: Paths): 'mine' | 'duplicate' | undefined
   /** The engine's reply to `payload`; undefined for no opinion. */
   encode(verdict: Verdict, payload: unknown): object | undefined
   /** Emits what the engine shows only some time after `event`. */
@@ -44,5 +82,8 @@ export interface Engine {
   /** The engine's own list of open sessions. */
   discover?(onChange: () => void): { list(): EventOf<'session.status'>[]; close(): void }
   history?(session: Session): History
+  /** Starts an idle session's turn with `BELL` as its prompt. */
+  ring?(session: Session): void
+  attach?(host: Host): { close(): void | Promise<void> }
   setup: Setup
 }

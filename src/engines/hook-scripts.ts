@@ -1,6 +1,7 @@
 import type { Paths } from '../base/paths.ts'
 import { variableHeader } from '../base/protocol.ts'
 import { shellWord } from '../base/text.ts'
+import { BELL } from '../sessions/mailbox.ts'
 import { PROBE_VARIABLE, REQUEST_VARIABLE, VARIABLES } from './variables.ts'
 
 /** Whatever happens, a hook script exits 0: some engines read a failing hook as a refusal of the tool. */
@@ -38,7 +39,7 @@ exit 0
 export const bellScript = (paths: Paths, engine: string): string => `${preamble(paths, engine)}
 while [ -x ${shellWord(paths.launcher)} ] && [ ! -e ${shellWord(paths.off)} ] && kill -0 $PPID 2>/dev/null; do
   case $(post wait/${engine} 600) in
-    *'"ring"'*) echo '[rostrum] Mail comes with this turn. If you see none, run: rostrum link inbox' >&2; exit 2 ;;
+    *'"ring"'*) echo ${shellWord(BELL)} >&2; exit 2 ;;
     *'"retire"'*) exit 0 ;;
     *202) ;;
     *) (payload={}; alone); sleep 1 ;;

@@ -20,9 +20,9 @@ export const whereIs = ({ window, pid, cwd }: Session): string =>
 /** What the session cannot do, in words for the place where the owner would try it. */
 export function limitOf(session: Session): string | undefined {
   if (!isLive(session)) return 'gets its mail when it resumes'
-  if (!session.route) return 'not connected: answer in its window'
+  if (!session.connected) return 'not connected: answer in its window'
   if (!session.attended) return 'headless: never woken'
-  return session.paused ? 'interrupted: only you can wake it' : undefined
+  return session.paused ? 'interrupted: only you can wake it' : session.caveat || undefined
 }
 
 export function placeOf({ cwd }: Session): { repository: string | null; branch: string | null } {
@@ -52,7 +52,7 @@ export function createBoard(deps: {
       link: links.of(session)?.id ?? null,
       role: links.roleOf(session) ?? null,
       window: whereIs(session),
-      connected: session.route !== null,
+      connected: session.connected === 1,
       limit: limitOf(session) ?? null,
       report: report ? { state: report.state, text: clip(report.text, 500), at: report.at } : null,
       ...mailbox.backlog(session),

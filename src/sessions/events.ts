@@ -17,6 +17,8 @@ export interface SessionFacts {
   /** The engine's id of the session that started this one. */
   parentId?: string
   route?: Route
+  /** What cannot be done for this session, shown on the board and its cards: "lands on its next turn". Empty clears it. */
+  caveat?: string
 }
 
 /**
@@ -33,7 +35,8 @@ export interface Question {
 }
 
 export type Tool =
-  | { kind: 'shell'; command: string }
+  /** `cwd` is set when the call runs somewhere other than its session's folder. */
+  | { kind: 'shell'; command: string; cwd?: string }
   | { kind: 'edit'; paths: string[] }
   | { kind: 'read'; paths: string[] }
   | { kind: 'mcp'; server: string; tool: string; input: unknown }
@@ -71,11 +74,17 @@ export type Happening =
   /** `typed` is left out when the engine has yet to show who sent it; `owner.typed` may follow. */
   | { type: 'prompt'; text: string; typed?: boolean; skill?: string }
   | { type: 'owner.typed'; text: string; at: number }
-  | { type: 'tool.before'; call: Call }
+  /** With `canAsk`, a verdict of `ask` opens a dialog that `ask.opened` can then answer. */
+  | { type: 'tool.before'; call: Call; canAsk?: boolean }
   /** `picks` holds what a picker returned, by question. */
   | { type: 'tool.after'; call: Call; failed: boolean; picks?: Record<string, string> }
-  /** `request` stays the same when a hook asks again after a lost connection. */
-  | { type: 'ask.opened'; call: Call; dialog: Dialog; request?: string }
+  /**
+   * The reply waits for the owner, unless `answeredBy` says that the answer can only go as mail or be given in the
+   * window. `request` stays the same when a hook asks again after a lost connection.
+   */
+  | { type: 'ask.opened'; call: Call; dialog: Dialog; request?: string; answeredBy?: 'mail' | 'window' }
+  /** The engine says that a dialog has gone, whoever answered it. */
+  | { type: 'ask.closed'; call: Call }
   | { type: 'turn.end'; text: string; error?: string }
   | { type: 'turn.interrupted'; refused: boolean }
 
@@ -100,6 +109,12 @@ export interface Verdict {
   /** Replaces the questions of a picker that is about to open. */
   picker?: Question[]
   title?: string
+}
+
+/** A reply on its way to a session. `settle` must be told whether it got out. */
+export interface Outcome {
+  verdict: Verdict
+  settle?(sent: boolean): void
 }
 
 /** What a transcript shows of a session that was open before Rostrum met it. */

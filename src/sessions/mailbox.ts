@@ -47,7 +47,13 @@ const MIGRATIONS = [
    CREATE INDEX mail_undelivered ON mail (session, id) WHERE status != 'delivered'`,
 ]
 
-export const STUCK_AFTER = MINUTE
+/** A prompt to enter, a bell to ring, an order to stop asking, or nothing yet. */
+export type Wake = { prompt?: Prompt; ring?: true; retire?: true }
+
+/** Starts a turn, so that the turn's first hook can bring the mail. */
+export const BELL = '[rostrum] Mail comes with this turn. If you see none, run: rostrum link inbox'
+
+const STUCK_AFTER = MINUTE
 /** Engines cut a hook's text at 10,000 characters. What does not fit goes with the next reply. */
 const BATCH_CHARACTERS = 9800
 
@@ -172,15 +178,18 @@ export function createMailbox({
         : { ids, asOwner, text: lines }
     },
 
-    /** What `entered` names is delivered. Any other prompt still out was lost, and is tried again after a pause. */
-    settlePrompt(session: Session, entered: number[]): void {
+    /** What `entered` names is delivered. Any other prompt still out was lost, and is tried again after a pause. Returns whether one was. */
+    settlePrompt(session: Session, entered: number[]): boolean {
+      let lost = false
       for (const mail of undelivered(session)) {
         if (entered.includes(mail.id)) markDelivered(session, [mail])
         else if (mail.status === 'sent' && mail.via === 'prompt') {
           const pause = Math.min(2 ** mail.attempts * (SECOND / 4), MINUTE / 2)
           db.update('mail', mail.id, { status: 'queued', retryAt: clock() + pause })
+          lost = true
         }
       }
+      return lost
     },
 
     /** A prompt that carries the mail's own text has entered. This holds even if the session quits before it reports. */
@@ -196,6 +205,8 @@ export function createMailbox({
     /** The session is gone, so what it never confirmed waits for its return. */
     requeue: (session: Session) =>
       void db.run("UPDATE mail SET status = 'queued' WHERE session = ? AND status != 'delivered'", session.key),
+
+    latestFromOwner: (session: Session) => undelivered(session).findLast(({ kind }) => kind === 'owner'),
 
     /** Whether an idle session should be rung awake to fetch its mail. */
     shouldRing: (session: Session) => session.state === 'idle' && mayWake(session, undelivered(session)),

@@ -16,11 +16,15 @@ export interface Context<W extends Who = Who> {
   signal: AbortSignal
 }
 
+type ToolOffer = { name: string; description: string }
+
 export interface Operation<Input extends z.ZodType = z.ZodType, Output = unknown> {
   who: Who
   input: Input
   /** What an agent is asking for, as the end of "NAME asks to …". */
   request?(input: z.output<Input>): string
+  /** Offers it to agents as an MCP tool. */
+  tool?: ToolOffer
   /** Runs in one transaction, up to its first `await`. */
   run(input: z.output<Input>, context: Context): Output
 }
@@ -30,6 +34,7 @@ export const operation = <W extends Who, Input extends z.ZodType, Output>(declar
   who: W
   input: Input
   request?(input: z.output<Input>): string
+  tool?: ToolOffer
   run(input: z.output<Input>, context: Context<W>): Output
 }) => declared as unknown as Operation<Input, Output>
 

@@ -167,6 +167,7 @@ export function sessionOperations({ db, log, settings, registry, links, mailbox,
     }),
 
     'link.join': operation({
+      tool: { name: 'join', description: "Join a conductor's link (cl-…), optionally under a new name." },
       who: 'agent',
       input: z.object({ link: z.string(), name: z.string().optional() }),
       run({ link, name }, { caller: { session } }) {
@@ -182,6 +183,10 @@ export function sessionOperations({ db, log, settings, registry, links, mailbox,
     }),
 
     'link.report': operation({
+      tool: {
+        name: 'report',
+        description: 'Report a result or a blocker, not progress. A blocked report goes to the owner.',
+      },
       who: 'agent',
       input: z.object({ state, text: wordsUpTo(LIMITS.report) }),
       run: ({ state, text }, { caller: { session } }) => ({
@@ -200,6 +205,7 @@ export function sessionOperations({ db, log, settings, registry, links, mailbox,
     }),
 
     'link.inbox': operation({
+      tool: { name: 'inbox', description: 'Read your unread mail from the owner or the conductor.' },
       who: 'agent',
       input: z.object({}),
       run: (_, { caller }) => mailbox.readByHand(caller.session),

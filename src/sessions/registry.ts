@@ -7,7 +7,7 @@ import type { Database } from '../store/database.ts'
 import type { Log } from '../store/log.ts'
 import { migrate } from '../store/migrate.ts'
 import { companyOf } from './companies.ts'
-import type { Route, SessionFacts } from './events.ts'
+import type { SessionFacts } from './events.ts'
 
 /** `waiting` is on the owner. `ended` said goodbye; `dead` did not. */
 export type SessionState = 'working' | 'waiting' | 'idle' | 'ended' | 'dead'
@@ -26,8 +26,10 @@ export type Session = {
   transcript: string | null
   window: string | null
   attended: 0 | 1
-  /** Null until a hook has been heard from: such a session is on the board, but out of reach. */
-  route: Route | null
+  /** Until one of its events has been heard, a session is on the board but out of reach. */
+  connected: 0 | 1
+  /** What its engine cannot do for it; empty for nothing. */
+  caveat: string
   parent: number | null
   state: SessionState
   stateAt: number
@@ -48,7 +50,8 @@ export type Session = {
 const MIGRATIONS = [
   `CREATE TABLE sessions (key INTEGER PRIMARY KEY AUTOINCREMENT, engine TEXT NOT NULL, id TEXT NOT NULL,
      name TEXT NOT NULL UNIQUE COLLATE NOCASE, company TEXT NOT NULL, origin TEXT NOT NULL, cwd TEXT NOT NULL,
-     pid INTEGER, pidStart TEXT, transcript TEXT, window TEXT, attended INTEGER NOT NULL DEFAULT 1, route TEXT,
+     pid INTEGER, pidStart TEXT, transcript TEXT, window TEXT, attended INTEGER NOT NULL DEFAULT 1,
+     connected INTEGER NOT NULL DEFAULT 0, caveat TEXT NOT NULL DEFAULT '',
      parent INTEGER, state TEXT NOT NULL, stateAt INTEGER NOT NULL, seenAt INTEGER NOT NULL,
      turn INTEGER NOT NULL DEFAULT 0, typedAt INTEGER NOT NULL DEFAULT 0, paused INTEGER NOT NULL DEFAULT 0,
      cutOff INTEGER NOT NULL DEFAULT 0, clearing INTEGER NOT NULL DEFAULT 0, task TEXT NOT NULL DEFAULT '',
@@ -122,7 +125,7 @@ export function createRegistry(deps: { db: Database; log: Log; clock: Clock; set
   }
 
   function learn(session: Session, facts: SessionFacts): void {
-    const { cwd, pid, transcript, window, route, attended } = facts
+    const { cwd, pid, transcript, window, route, attended, caveat } = facts
     if (pid && pid !== session.pid) {
       const terminal = terminalOf(pid)
       update(session, {
@@ -137,7 +140,8 @@ export function createRegistry(deps: { db: Database; log: Log; clock: Clock; set
       cwd,
       transcript,
       window,
-      route,
+      caveat,
+      connected: route && 1,
       attended: attended === undefined ? undefined : attended ? 1 : 0,
     } as const
     if (update(session, changes)) log.appendMinor('session.changed', session.name, session)

@@ -1,11 +1,9 @@
 import * as z from 'zod'
 import type { Happening, SessionEvent, SessionFacts } from '../../sessions/events.ts'
-import type { Engine } from '../engine.ts'
+import type { Variable } from '../engine.ts'
 import { REQUEST_VARIABLE } from '../variables.ts'
 import { type Payload, payloadSchema } from './payload.ts'
-import { callOf, dialogOf } from './tools.ts'
-
-type Variable = Parameters<Engine['decode']>[1]
+import { callIn, dialogOf } from './tools.ts'
 
 const picksSchema = z.record(z.string(), z.string()).optional().catch(undefined)
 /** Text that no person typed. For the rest, a command hook has to wait for the transcript to say. */
@@ -13,9 +11,10 @@ const MACHINE_PROMPT = /^\s*(\[rostrum\]|<task-notification>)/
 
 function happeningOf(payload: Payload, variable: Variable): Happening {
   const { hook_event_name: name, tool_input: input, source, reason } = payload
-  const call = payload.tool_name === undefined ? undefined : callOf(payload.tool_name, input, payload.cwd)
+  const call = payload.tool_name === undefined ? undefined : callIn(payload.tool_name, input, payload.cwd)
 
-  if (call && name === 'PreToolUse') return { type: 'tool.before', call }
+  if (call && name === 'PreToolUse')
+    return { type: 'tool.before', call, canAsk: !payload.agent_id && payload.permission_mode !== 'dontAsk' }
   if (call && name === 'PostToolUse')
     return { type: 'tool.after', call, failed: false, picks: picksSchema.parse(payload.tool_response.answers) }
   if (call && (name === 'PostToolUseFailure' || name === 'PermissionDenied'))

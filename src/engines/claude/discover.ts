@@ -1,32 +1,51 @@
 import { existsSync, type FSWatcher, readdirSync, readFileSync, watch } from 'node:fs'
+import { connect } from 'node:net'
 import { join } from 'node:path'
 import * as z from 'zod'
 import { isRunning } from '../../base/processes.ts'
 import type { EventOf } from '../../sessions/events.ts'
+import { BELL } from '../../sessions/mailbox.ts'
+import type { Session } from '../../sessions/registry.ts'
+import { sessionId, text } from '../lenient.ts'
 import { configFolder } from './folder.ts'
 
-const maybeText = z.string().optional().catch(undefined)
 const entrySchema = z.object({
   pid: z.number().int().positive(),
-  sessionId: z.string().min(1).max(200),
+  sessionId,
   cwd: z.string().startsWith('/'),
-  kind: maybeText,
-  entrypoint: maybeText,
-  procStart: maybeText,
-  tmux: maybeText,
-  name: maybeText,
-  nameSource: maybeText,
-  status: maybeText,
+  kind: text,
+  entrypoint: text,
+  procStart: text,
+  tmux: text,
+  messagingSocketPath: text,
+  name: text,
+  nameSource: text,
+  status: text,
   statusUpdatedAt: z.number().catch(0),
 })
 
-function read(file: string): EventOf<'session.status'> | undefined {
-  let entry: z.output<typeof entrySchema>
+const registryFolder = () => join(configFolder(), 'sessions')
+
+function entryIn(name: string) {
   try {
-    entry = entrySchema.parse(JSON.parse(readFileSync(file, 'utf8')))
+    return entrySchema.parse(JSON.parse(readFileSync(join(registryFolder(), name), 'utf8')))
   } catch {
     return undefined
   }
+}
+
+/** Posts the bell to the session's inbox, which takes it after Esc too. In bypass mode Claude Code first asks in the window. */
+export function ring({ pid }: Session): void {
+  const inbox = entryIn(`${pid}.json`)?.messagingSocketPath
+  if (inbox)
+    connect({ path: inbox })
+      .on('error', () => {})
+      .end(`${JSON.stringify({ type: 'user', message: { role: 'user', content: BELL } })}\n`)
+}
+
+function read(name: string): EventOf<'session.status'> | undefined {
+  const entry = entryIn(name)
+  if (!entry) return undefined
   const { pid, sessionId: id, cwd, status } = entry
   // An entry outlives a killed process. On Linux its `procStart` tells that process from one that took over the pid.
   if (!isRunning(pid, (process.platform === 'linux' && entry.procStart) || null)) return undefined
@@ -45,7 +64,7 @@ function read(file: string): EventOf<'session.status'> | undefined {
 
 /** Claude Code's registry of open windows: one `<pid>.json` each. The key files beside them are never read. */
 export function discover(onChange: () => void) {
-  const folder = join(configFolder(), 'sessions')
+  const folder = registryFolder()
   let watcher: FSWatcher | undefined
   const close = () => {
     watcher?.close()
@@ -59,7 +78,7 @@ export function discover(onChange: () => void) {
         return []
       }
       watcher ??= watch(folder, onChange).on('error', close)
-      return readdirSync(folder).flatMap((name) => (/^\d+\.json$/.test(name) && read(join(folder, name))) || [])
+      return readdirSync(folder).flatMap((name) => (/^\d+\.json$/.test(name) && read(name)) || [])
     },
   }
 }

@@ -1,9 +1,5 @@
 import * as z from 'zod'
-
-/** A field that a newer Claude Code has reshaped reads as absent, so that the rest of the event still counts. */
-const maybe = <Shape extends z.ZodType>(shape: Shape) => shape.optional().catch(undefined)
-const text = maybe(z.string())
-const record = z.custom<Record<string, unknown>>((value) => typeof value === 'object' && value !== null).catch({})
+import { absolutePath, maybe, record, sessionId, text } from '../lenient.ts'
 
 export const questionsSchema = z
   .array(
@@ -21,11 +17,12 @@ export const questionsSchema = z
   .max(20)
 
 export const payloadSchema = z.object({
-  session_id: z.string().min(1).max(200),
+  session_id: sessionId,
   hook_event_name: z.string(),
-  cwd: maybe(z.string().startsWith('/').max(4096)),
-  transcript_path: maybe(z.string().startsWith('/').max(4096)),
+  cwd: absolutePath,
+  transcript_path: absolutePath,
   agent_id: text,
+  permission_mode: text,
   source: text,
   reason: text,
   prompt: text,

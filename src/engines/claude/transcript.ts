@@ -5,7 +5,7 @@ import { tailOf } from '../../base/files.ts'
 import type { History, SessionEvent } from '../../sessions/events.ts'
 import type { Session } from '../../sessions/registry.ts'
 import { configFolder } from './folder.ts'
-import { callOf, dialogOf } from './tools.ts'
+import { callIn, dialogOf } from './tools.ts'
 
 const origin = z.object({ kind: z.string() }).optional().catch(undefined)
 const block = z.object({
@@ -76,7 +76,7 @@ function openIn(rows: Row[], cwd: string): History['open'] | null {
     const uses = blocks.filter(({ type }) => type === 'tool_use')
     const pending = uses.find(({ id }) => !answered.has(id))
     if (pending?.name) {
-      const call = callOf(pending.name, pending.input ?? {}, cwd)
+      const call = callIn(pending.name, pending.input ?? {}, cwd)
       return { kind: 'dialog', at: timeOf(row), call, dialog: dialogOf(call, pending.input ?? {}) }
     }
     const text = textOf(row)

@@ -1,0 +1,3 @@
+import type { Variables } from '../variables.ts'
+
+export const variables: Variables = { id: 'GEMINI_SESSION_ID', flag: 'GEMINI_CLI', hook: [] }
