@@ -16,3 +16,12 @@ export async function within<T>(
     signal.removeEventListener('abort', abort)
   }
 }
+
+/** What `work` gives within `ms`, or else undefined. The work itself goes on. */
+export function orAfter<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  let timer: NodeJS.Timeout
+  const late = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), ms)
+  })
+  return Promise.race([work, late]).finally(() => clearTimeout(timer))
+}

@@ -1,5 +1,15 @@
-import { closeSync, mkdirSync, openSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import {
+  closeSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { codeOf } from './errors.ts'
 
@@ -13,9 +23,11 @@ export function readIfThere(path: string): string | undefined {
   }
 }
 
+export const statOf = (path: string) => attempt(() => statSync(path, { throwIfNoEntry: false }))
+
 /** The last `bytes` of a regular file; nothing for any other. */
 export function tailOf(path: string, bytes: number): string {
-  const stat = statSync(path, { throwIfNoEntry: false })
+  const stat = statOf(path)
   if (!stat?.isFile()) return ''
   const buffer = Buffer.alloc(Math.min(bytes, stat.size))
   const file = openSync(path, 'r')
@@ -33,11 +45,29 @@ export function writeWhole(path: string, text: string, mode?: number): void {
   writeFileAtomic.sync(path, text, { mode })
 }
 
-/** An absolute path with symlinks resolved as far as it exists. */
-export function realPath(path: string): string {
+export const LONGEST_PATH = 4096
+
+/** A command can name any path, so one that is unreadable or malformed counts as absent. */
+export function attempt<T>(read: () => T): T | undefined {
   try {
-    return realpathSync.native(path)
+    return read()
   } catch {
-    return path === dirname(path) ? path : join(realPath(dirname(path)), basename(path))
+    return undefined
   }
+}
+
+/** The path with its symlinks resolved, whether or not its last parts exist yet. */
+export function realPath(path: string, hops = 8): string {
+  if (path.length > LONGEST_PATH) return path
+  let rest = ''
+  for (let at = path; at !== dirname(at); at = dirname(at)) {
+    if (attempt(() => lstatSync(at, { throwIfNoEntry: false }))) {
+      const real = attempt(() => realpathSync.native(at))
+      if (real) return join(real, rest)
+      const link = hops ? attempt(() => readlinkSync(at)) : undefined
+      return link ? realPath(resolve(dirname(at), link, rest), hops - 1) : path
+    }
+    rest = rest ? `${basename(at)}/${rest}` : basename(at)
+  }
+  return path
 }

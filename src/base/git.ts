@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
+import { attempt } from './files.ts'
 import { type RunOptions, type RunResult, run } from './run.ts'
 
 /** Runs git without its optional locks, and without the programs that a repository's config can name for a read. */
@@ -29,7 +30,7 @@ export interface Checkout {
 /** The checkout that holds `path`, found from the files alone: no process is started. */
 export function findCheckout(path: string): Checkout | undefined {
   for (let root = resolve(path); ; root = dirname(root)) {
-    const gitDir = gitDirAt(root)
+    const gitDir = attempt(() => gitDirAt(root))
     if (gitDir) {
       const pointer = join(gitDir, 'commondir')
       const commonDir = existsSync(pointer) ? resolve(gitDir, readFileSync(pointer, 'utf8').trim()) : gitDir
@@ -50,7 +51,7 @@ function gitDirAt(root: string): string | undefined {
 
 /** The branch that is checked out; undefined on a detached head. */
 export function currentBranch({ gitDir }: Checkout): string | undefined {
-  return /^ref: refs\/heads\/(.+)/.exec(readFileSync(join(gitDir, 'HEAD'), 'utf8'))?.[1]
+  return /^ref: refs\/heads\/(.+)/.exec(attempt(() => readFileSync(join(gitDir, 'HEAD'), 'utf8')) ?? '')?.[1]
 }
 
 /** The name that people know the repository by: the folder of its main worktree. */

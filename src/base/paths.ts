@@ -25,6 +25,7 @@ export function pathsIn(home = rostrumHome()) {
     apps: at('app'),
     launcher: at('bin/rostrum'),
     engines: at('engines'),
+    collisions: at('collisions'),
     backups: at('backups'),
     socket: socketIn(home),
   }

@@ -10,8 +10,8 @@ export interface ProcessFacts {
 
 const linux = process.platform === 'linux'
 
-const ps = (pid: number, columns: string) =>
-  execFileSync('/bin/ps', ['-o', columns, '-p', String(pid)], {
+const ps = (pid: number, columns: string, ...flags: string[]) =>
+  execFileSync('/bin/ps', [...flags, '-o', columns, '-p', String(pid)], {
     encoding: 'utf8',
     env: { LC_ALL: 'C', TZ: 'UTC' },
   }).trim()
@@ -49,6 +49,18 @@ export function terminalOf(pid: number): string | undefined {
     return /pts\/\d+|tty\w+/.exec(linux ? readlinkSync(`/proc/${pid}/fd/0`) : ps(pid, 'tty='))?.[0]
   } catch {
     return undefined
+  }
+}
+
+/** The environment that one of the user's own processes started with. */
+export function environmentOf(pid: number): Record<string, string> {
+  try {
+    const entries = linux
+      ? readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0')
+      : ps(pid, 'command=', '-Eww').split(' ')
+    return Object.fromEntries(entries.map((entry) => entry.split(/=(.*)/s, 2)))
+  } catch {
+    return {}
   }
 }
 

@@ -18,6 +18,18 @@ export interface Option {
   place?: number
 }
 
+/** What a standing rule made from a card would cover. */
+export interface Scope {
+  kind: string
+  /** Empty when it is the same from anywhere. */
+  repository: string
+  /** Opaque: equal for two cards about the same thing. */
+  target: string
+  /** The end of "whenever NAME …". */
+  label: string
+  irreversible: boolean
+}
+
 export interface Answer {
   /** Option ids. Empty when the owner answered in their own words. */
   choices: string[]
@@ -58,6 +70,10 @@ export interface Card {
   handed: boolean
   /** Belongs to the feature that raised the card. */
   data: string | null
+  /** Given by the gate. Any other card's scope is its own words. */
+  scopes: Scope[]
+  /** One rule for all such, which the card offers. */
+  offer: Scope | null
   answer: Answer | null
   reason: string | null
   createdAt: number
@@ -68,7 +84,18 @@ export type Draft = Pick<Card, 'kind' | 'route' | 'question'> &
   Partial<
     Pick<
       Card,
-      'critical' | 'context' | 'options' | 'multi' | 'call' | 'request' | 'part' | 'subagent' | 'data' | 'createdAt'
+      | 'critical'
+      | 'context'
+      | 'options'
+      | 'multi'
+      | 'call'
+      | 'request'
+      | 'part'
+      | 'subagent'
+      | 'data'
+      | 'createdAt'
+      | 'scopes'
+      | 'offer'
     >
   > & {
     /** Found when its session was adopted, so nobody is notified. */

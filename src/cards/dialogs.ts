@@ -80,6 +80,8 @@ export function createDialogs({ db, log, clock, registry, queue, asks, relay }: 
   function close(cards: Card[], reason: string): void {
     for (const card of cards) {
       if (card.handed) queue.relayed(card)
+      // A hold whose dialog never opened is still the owner's to answer.
+      else if (card.route === 'feature') queue.amend(card, { call: null })
       else queue.drop(card, reason)
     }
   }
@@ -100,9 +102,7 @@ export function createDialogs({ db, log, clock, registry, queue, asks, relay }: 
     )
     const waiting = twins.filter(({ handed }) => !handed)
     if (!waiting.length) return raise(session, call, dialog, { route: 'dialog', request, subagent })
-    return waiting.map((card) =>
-      queue.amend(card, { route: card.route === 'window' ? 'dialog' : card.route, request: request ?? null }),
-    )
+    return waiting.map((card) => queue.amend(card, { route: 'dialog', request: request ?? null, subagent }))
   }
 
   /** Undefined while the owner has yet to decide; null when the dialog is left to its window. */
@@ -174,6 +174,7 @@ export function createDialogs({ db, log, clock, registry, queue, asks, relay }: 
             ? picked === undefined || redact(picked) === redact(answerText(card))
             : YES.includes(card.answer?.choices[0] ?? '')
         if (card.handed && ours) queue.relayed(card)
+        else if (card.route === 'feature' && card.status === 'answered') queue.amend(card, { call: null })
         else queue.drop(card, picked === undefined ? IN_WINDOW : `${IN_WINDOW}: ${picked}`)
       }
     },
@@ -228,6 +229,9 @@ export function createDialogs({ db, log, clock, registry, queue, asks, relay }: 
       for (const card of lost) if (card.status === 'open') queue.amend(card, { route: 'window' })
       return lost.filter(({ status }) => status === 'answered')
     },
+
+    /** Whether the dialog of this call stands for a hold. */
+    isHold: (session: Session, call: Call) => ofCall(session, call).some(({ kind }) => kind === 'hold'),
 
     hasOpen: (session: Session) => standing(session).some(({ handed, subagent }) => !handed && !subagent),
   }

@@ -4,12 +4,24 @@ import { operation, sees, textUpTo, wordsUpTo } from '../sessions/operation.ts'
 import type { Registry } from '../sessions/registry.ts'
 import type { Asks } from './asks.ts'
 import type { Card } from './card.ts'
+import { choicesFor } from './choices.ts'
 import { type Claims, TRAYS } from './claims.ts'
 import type { Queue } from './queue.ts'
 import type { Relay } from './relay.ts'
+import { LONGEST_RULE_DAYS, type Rules, viewRule } from './rules.ts'
 import { viewCard } from './view.ts'
 
 const MOST_LISTED = 1000
+
+const choosing = { id: z.string(), choices: z.array(z.string()).default([]) }
+const rule = z.object({
+  wide: z.boolean().default(false),
+  days: z
+    .number()
+    .positive()
+    .max(LONGEST_RULE_DAYS, `may last ${LONGEST_RULE_DAYS} days at most`)
+    .default(LONGEST_RULE_DAYS),
+})
 
 interface Deps {
   registry: Registry
@@ -17,9 +29,12 @@ interface Deps {
   asks: Asks
   relay: Relay
   claims: Claims
+  rules: Rules
+  /** Reopens a refused hold for a go. */
+  overturn(card: Card): Card
 }
 
-export function cardOperations({ registry, queue, asks, relay, claims }: Deps) {
+export function cardOperations({ registry, queue, asks, relay, claims, rules, overturn }: Deps) {
   const view = (card: Card) => viewCard(card, registry.get(card.session))
 
   return {
@@ -53,12 +68,42 @@ export function cardOperations({ registry, queue, asks, relay, claims }: Deps) {
 
     answer: operation({
       who: 'owner',
-      input: z.object({
-        id: z.string(),
-        choices: z.array(z.string()).default([]),
-        text: wordsUpTo(LIMITS.message).optional(),
-      }),
-      run: ({ id, choices, text }) => view(queue.answer(queue.require(id), { choices, text, via: 'on the desk' })),
+      input: z.object({ ...choosing, text: wordsUpTo(LIMITS.message).optional(), rule: rule.optional() }),
+      run({ id, choices, text, rule }) {
+        const card = queue.require(id)
+        const overturns =
+          card.kind === 'hold' && card.status !== 'open' && choices.length === 1 && /^go$/i.test(choices[0] ?? '')
+        const answered = queue.answer(overturns ? overturn(card) : card, { choices, text, via: 'on the desk' })
+        if (rule) rules.save(answered, rule.wide, rule.days)
+        return view(answered)
+      },
+    }),
+
+    'rules.preview': operation({
+      who: 'owner',
+      input: z.object({ ...choosing, rule }),
+      run({ id, choices, rule }) {
+        const card = queue.require(id)
+        const answer = { choices: choicesFor(card, choices), via: '' }
+        return rules.draft({ ...card, answer }, rule.wide, rule.days).map(({ text }) => text)
+      },
+    }),
+
+    rules: operation({
+      who: 'anyone',
+      input: z.object({}),
+      run: (_, { caller }) =>
+        rules
+          .list()
+          .filter((each) => sees(caller, each))
+          .map(viewRule),
+    }),
+
+    'rules.change': operation({
+      who: 'owner',
+      input: z.object({ id: z.string(), change: z.enum(['disable', 'enable', 'remove']) }),
+      request: ({ id, change }) => `${change} the rule ${id}`,
+      run: ({ id, change }) => rules.change(id, change),
     }),
 
     drop: operation({

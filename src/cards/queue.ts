@@ -10,15 +10,16 @@ import type { Database, Value } from '../store/database.ts'
 import type { Log } from '../store/log.ts'
 import type { Meta } from '../store/meta.ts'
 import { migrate } from '../store/migrate.ts'
-import { type Answer, answerText, type Card, type CardStatus, type Draft, TRANSITIONS, withoutMark } from './card.ts'
+import { type Answer, answerText, type Card, type CardStatus, type Draft, TRANSITIONS } from './card.ts'
+import { choicesFor } from './choices.ts'
 
 const MIGRATIONS = [
   `CREATE TABLE cards (seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE COLLATE NOCASE, kind TEXT NOT NULL,
      status TEXT NOT NULL DEFAULT 'open', route TEXT NOT NULL, session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
      company TEXT NOT NULL, critical INTEGER NOT NULL, question TEXT NOT NULL, context TEXT NOT NULL, options TEXT NOT NULL,
      multi INTEGER NOT NULL, turn INTEGER NOT NULL, call TEXT, request TEXT, part INTEGER NOT NULL, subagent INTEGER NOT NULL,
-     handed INTEGER NOT NULL DEFAULT 0, quiet INTEGER NOT NULL, data TEXT, answer TEXT, reason TEXT,
-     createdAt INTEGER NOT NULL, closedAt INTEGER,
+     handed INTEGER NOT NULL DEFAULT 0, quiet INTEGER NOT NULL, data TEXT, scopes TEXT NOT NULL,
+     offer TEXT NOT NULL, answer TEXT, reason TEXT, createdAt INTEGER NOT NULL, closedAt INTEGER,
      CHECK (status IN ('open', 'dropped') OR answer IS NOT NULL), CHECK (status != 'dropped' OR reason IS NOT NULL));
    CREATE INDEX cards_status ON cards (status, session);
    CREATE INDEX cards_session ON cards (session, seq);
@@ -28,7 +29,12 @@ const MIGRATIONS = [
 const LONGEST_CONTEXT = 20_000
 const TAG_LETTERS = 'abcdefghjkmnpqrstuvwxyz23456789'
 
-type Row = Omit<Card, 'options' | 'answer'> & { options: string; answer: string | null }
+type Row = Omit<Card, 'options' | 'answer' | 'scopes' | 'offer'> & {
+  options: string
+  scopes: string
+  offer: string
+  answer: string | null
+}
 
 const fromRow = (row: Row): Card => ({
   ...row,
@@ -37,6 +43,8 @@ const fromRow = (row: Row): Card => ({
   subagent: Boolean(row.subagent),
   handed: Boolean(row.handed),
   options: JSON.parse(row.options),
+  scopes: JSON.parse(row.scopes),
+  offer: JSON.parse(row.offer),
   answer: row.answer === null ? null : JSON.parse(row.answer),
 })
 
@@ -101,22 +109,6 @@ export function createQueue({
     return get(seq)
   }
 
-  function optionFor(card: Card, choice: string): string {
-    const { options } = card
-    const loose = options.filter(({ label }) => withoutMark(label).toLowerCase() === choice.trim().toLowerCase())
-    const option =
-      options.find(({ id }) => id === choice) ??
-      options.find(({ label }) => label === choice) ??
-      (loose.length === 1 ? loose[0] : undefined)
-    if (option) return option.id
-    const list = options.map(({ id, label }) => `${id} (${label})`).join(', ')
-    throw new RostrumError(
-      'usage',
-      `${card.id} has no option "${clip(choice, 80)}".`,
-      `${list && `Its options are ${list}. `}For your own words, use --text.`,
-    )
-  }
-
   return {
     get,
     /** Runs in the transaction that opens a card or changes its status. */
@@ -162,6 +154,8 @@ export function createQueue({
         subagent: Number(draft.subagent ?? false),
         quiet: Number(draft.quiet ?? false),
         data: draft.data ?? null,
+        scopes: JSON.stringify((draft.scopes ?? []).map((scope) => ({ ...scope, label: shown(scope.label, 300) }))),
+        offer: JSON.stringify(draft.offer ?? null),
         createdAt: draft.createdAt ?? clock(),
       })
       db.update('cards', seq, { id: `D-${seq}-${tag}` })
@@ -171,12 +165,13 @@ export function createQueue({
 
     amend(
       card: Card,
-      changes: Partial<Pick<Card, 'route' | 'call' | 'request' | 'handed' | 'context' | 'turn'>>,
+      changes: Partial<Pick<Card, 'route' | 'call' | 'request' | 'handed' | 'context' | 'subagent'>>,
     ): Card {
-      const { handed, context, ...rest } = changes
+      const { handed, subagent, context, ...rest } = changes
       db.update('cards', card.seq, {
         ...rest,
         ...(handed === undefined ? {} : { handed: Number(handed) }),
+        ...(subagent === undefined ? {} : { subagent: Number(subagent) }),
         ...(context === undefined ? {} : { context: shown(context, LONGEST_CONTEXT) }),
       })
       log.appendMinor('card.amended', card.id, registry.get(card.session))
@@ -193,10 +188,7 @@ export function createQueue({
           `${card.id} can only be answered in the window of ${session.name}: ${whereIs(session)}.`,
         )
       }
-      const choices = [...new Set(given.map((choice) => optionFor(card, choice)))]
-      if (!choices.length && !text) throw new RostrumError('usage', 'Give a choice, or your own words with --text.')
-      if (!card.multi && choices.length + Number(Boolean(text)) > 1)
-        throw new RostrumError('usage', `${card.id} takes one choice, or your own words.`)
+      const choices = choicesFor(card, given, text)
       const answered = move(card, 'answered', { answer: { choices, text, via } })
       return announce(answered, `${card.id} answered ${via}: ${answerText(answered)}`)
     },

@@ -2,6 +2,7 @@ import { redact } from '../base/redact.ts'
 import { limitOf, placeOf, whereIs } from '../sessions/board.ts'
 import type { Session } from '../sessions/registry.ts'
 import { answerText, type Card } from './card.ts'
+import { canMakeRule } from './rules.ts'
 
 export type CardView = ReturnType<typeof viewCard>
 
@@ -18,7 +19,9 @@ export function viewCard(card: Card, asker: Session) {
     window: whereIs(asker),
     /** False when only the session's own window can take the answer. */
     answerable: card.route !== 'window',
-    limit: (card.route === 'mail' && !asker.paused && limitOf(asker)) || null,
+    limit: ((card.route === 'mail' || card.route === 'feature') && !asker.paused && limitOf(asker)) || null,
+    canMakeRule: canMakeRule(card),
+    offer: card.offer && `whenever any session ${card.offer.label}`,
     answer: card.answer && redact(answerText(card)),
   }
 }

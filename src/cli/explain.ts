@@ -1,12 +1,33 @@
 import { createInterface } from 'node:readline'
 import { text as readAll } from 'node:stream/consumers'
 import { messageOf } from '../base/errors.ts'
+import { pathsIn } from '../base/paths.ts'
 import { readEnding } from '../cards/endings/index.ts'
+import { actionsOf, gateContext } from '../gate/classify.ts'
+import { openSettings } from '../settings/file.ts'
 import { print, show } from './output.ts'
 
 type Classifier = (text: string) => Promise<{ result: object; lines: string[] }>
 
+const paths = pathsIn()
+const settings = openSettings(paths)
+
 const CLASSIFIERS = {
+  async command(command) {
+    const found = await actionsOf(
+      { kind: 'shell', command },
+      gateContext(process.cwd(), settings.current(), paths.home),
+    )
+    const actions = found.map(({ kind, summary, target, flags, why }) => ({ kind, summary, target, flags, why }))
+    const lines = actions.map(
+      ({ kind, summary, why }) => `${kind === 'rostrum' ? 'Refused' : `Held (${kind})`}: ${summary}. ${why}`,
+    )
+    return {
+      result: { held: actions.length > 0, kind: actions[0]?.kind ?? 'benign', actions },
+      lines: lines.length ? lines : ['Not held.'],
+    }
+  },
+
   async ending(text) {
     const result = readEnding(text)
     const options = result.options.map((label, place) => `  ${place + 1}. ${label}`)

@@ -71,7 +71,7 @@ export async function answerHook(
       if (!(await restart(paths, env)) && !waiting) break
     }
   }
-  return ''
+  return existsSync(paths.off) ? '' : (await import('./alone.ts')).decideAlone(paths, engine, body, env)
 }
 
 export async function readPayload(input: AsyncIterable<Buffer>): Promise<Buffer> {

@@ -8,12 +8,14 @@ import { desk } from './commands/desk.ts'
 import { doctor } from './commands/doctor.ts'
 import { drop } from './commands/drop.ts'
 import { explain } from './commands/explain.ts'
+import { hold } from './commands/hold.ts'
 import { hook } from './commands/hook.ts'
 import { link } from './commands/link.ts'
 import { log } from './commands/log.ts'
 import { mcp } from './commands/mcp.ts'
 import { off, uninstall } from './commands/off.ts'
 import { open } from './commands/open.ts'
+import { rules } from './commands/rules.ts'
 import { send } from './commands/send.ts'
 import { status } from './commands/status.ts'
 import { up } from './commands/up.ts'
@@ -21,6 +23,7 @@ import { up } from './commands/up.ts'
 const GROUPS = {
   'Set-up:': [up, off, uninstall, doctor, demo],
   'The desk:': [open, desk, status, cards, answer, drop, send, log],
+  'The gate:': [hold, rules],
   'For agents:': [ask, link, mcp],
   'Other:': [explain, hook],
 }

@@ -31,6 +31,9 @@ export function cardLines(
       ({ label, description }, place) =>
         `  ${paint('cyan', `[${keyOf(place)}]`)} ${label}${description ? paint('dim', `  ${oneLine(description)}`) : ''}`,
     ),
+    ...(card.status === 'open' && card.offer
+      ? [`  One rule can answer ${card.offer}: rostrum answer ${card.id} go --all-such`]
+      : []),
     ...(card.multi ? ['  Choose any number.'] : []),
     ...(card.status !== 'open'
       ? [`  ${card.status}: ${outcome}`]

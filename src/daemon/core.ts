@@ -5,6 +5,13 @@ import { createClaims } from '../cards/claims.ts'
 import { createDialogs } from '../cards/dialogs.ts'
 import { createQueue } from '../cards/queue.ts'
 import { relayByMail } from '../cards/relay.ts'
+import { createRules } from '../cards/rules.ts'
+import { createScanner } from '../collisions/scan/index.ts'
+import { createFreezes } from '../gate/freezes.ts'
+import { createGate } from '../gate/gate.ts'
+import { createGrants } from '../gate/grants.ts'
+import { createHolds } from '../gate/holds.ts'
+import { createUnseenPushes } from '../gate/unseen-pushes.ts'
 import { createBoard } from '../sessions/board.ts'
 import { createLinks } from '../sessions/links.ts'
 import { createMailbox } from '../sessions/mailbox.ts'
@@ -14,6 +21,7 @@ import { openSettings } from '../settings/file.ts'
 import { openDatabase } from '../store/database.ts'
 import { createLog } from '../store/log.ts'
 import { createMeta } from '../store/meta.ts'
+import { processOwners } from './process-owners.ts'
 
 export type Core = ReturnType<typeof createCore>
 
@@ -30,7 +38,15 @@ export function createCore(paths: Paths, clock: Clock) {
     .add('relay', relayByMail)
     .add('asks', createAsks)
     .add('dialogs', createDialogs)
-    .add('claims', createClaims).parts
+    .add('claims', createClaims)
+    .add('rules', createRules)
+    .add('sessionOfProcess', processOwners)
+    .add('scanner', () => createScanner({ storeDir: paths.collisions, now: clock }))
+    .add('grants', createGrants)
+    .add('holds', createHolds)
+    .add('freezes', createFreezes)
+    .add('gate', (parts) => createGate({ ...parts, dirtyPaths: parts.scanner.status }))
+    .add('unseenPushes', createUnseenPushes).parts
 }
 
 interface Growing<Parts> {

@@ -18,6 +18,7 @@ import { createCallers } from './callers.ts'
 import { createCore } from './core.ts'
 import { createDiscovery } from './discovery.ts'
 import { createDispatch } from './dispatch.ts'
+import { createGuards } from './guards.ts'
 import { createHousekeeping } from './housekeeping.ts'
 import { listener } from './http.ts'
 import { createLifecycle } from './lifecycle.ts'
@@ -52,8 +53,9 @@ export async function startDaemon({ paths, app, clock = Date.now, onStopped }: O
   const core = createCore(paths, clock)
   for (const { setup } of ENGINES) setup.refresh({ paths, app })
   const { log, meta, settings } = core
-  const lifecycle = createLifecycle(core, ENGINES)
-  const dispatch = createDispatch(core, lifecycle)
+  const guards = createGuards(core)
+  const lifecycle = createLifecycle(core, ENGINES, guards)
+  const dispatch = createDispatch(core, lifecycle, guards)
   const housekeeping = createHousekeeping(core, lifecycle)
   const callers = createCallers(core, dispatch)
   const wait = createWakers(core, dispatch, ENGINES)

@@ -1,17 +1,18 @@
 import { redact } from '../base/redact.ts'
 import { oneLine } from '../base/text.ts'
-import type { EventOf, Outcome, SessionEvent, Verdict } from '../sessions/events.ts'
+import type { DialogAnswer, EventOf, Outcome, SessionEvent, Verdict } from '../sessions/events.ts'
 import { BELL } from '../sessions/mailbox.ts'
 import type { Session } from '../sessions/registry.ts'
 import { taskAfter } from '../sessions/task.ts'
 import { brief } from './briefing.ts'
 import type { Core } from './core.ts'
+import type { Guards } from './guards.ts'
 import type { Lifecycle } from './lifecycle.ts'
 
 export type Dispatch = ReturnType<typeof createDispatch>
 
 /** Takes each neutral event to the features that it concerns, and gathers the verdict. */
-export function createDispatch(core: Core, lifecycle: Lifecycle) {
+export function createDispatch(core: Core, lifecycle: Lifecycle, guards: Guards) {
   const { db, log, clock, registry, links, mailbox, dialogs, asks, claims } = core
   const turnStarts = new Map<number, number>()
 
@@ -24,6 +25,7 @@ export function createDispatch(core: Core, lifecycle: Lifecycle) {
 
   function endTurn(session: Session): void {
     registry.setState(session, 'idle')
+    guards.afterTurn(session)
     claims.onTurnEnd(session, turnStarts.get(session.key) ?? 0)
     turnStarts.delete(session.key)
   }
@@ -82,6 +84,7 @@ export function createDispatch(core: Core, lifecycle: Lifecycle) {
         return event.call.tool.kind === 'picker' ? onPicker(session) : {}
       case 'tool.after':
         if (event.call.tool.kind === 'picker') claims.onPicks(session, event.picks ?? {})
+        guards.after(session, event)
         dialogs.onResult(session, event)
         if (main && !session.paused) beginTurn(session)
         if (session.state === 'waiting' && !dialogs.hasOpen(session)) registry.setState(session, 'working')
@@ -130,6 +133,18 @@ export function createDispatch(core: Core, lifecycle: Lifecycle) {
     }
   }
 
+  async function answerTo(
+    session: Session,
+    event: EventOf<'ask.opened'>,
+    signal: AbortSignal,
+  ): Promise<DialogAnswer | undefined> {
+    if (!session.attended || (event.dialog.kind === 'picker' && claims.isAsking(session))) return undefined
+    const answer = await dialogs.wait(session, event, signal)
+    const refusal =
+      answer?.kind === 'allow' && dialogs.isHold(session, event.call) && (await guards.confirm(session, event))
+    return refusal ? { kind: 'deny', message: refusal } : answer
+  }
+
   /** Applies an event that needs no waiting, in one transaction. */
   const observe = (event: SessionEvent): Session | undefined =>
     db.transaction(() => {
@@ -150,10 +165,10 @@ export function createDispatch(core: Core, lifecycle: Lifecycle) {
         return [session, apply(session, event)] as const
       })
       if (!session) return { verdict }
-      if (event.type !== 'ask.opened' || event.answeredBy)
-        return db.transaction(() => withMail(session, event, verdict))
-      if (!session.attended || (event.dialog.kind === 'picker' && claims.isAsking(session))) return { verdict }
-      return { verdict: { answer: await dialogs.wait(session, event, signal) } }
+      if (event.type === 'ask.opened' && !event.answeredBy)
+        return { verdict: { answer: await answerTo(session, event, signal) } }
+      const guarded = event.type === 'tool.before' ? await guards.before(session, event) : undefined
+      return db.transaction(() => withMail(session, event, { ...verdict, ...guarded }))
     },
   }
 }

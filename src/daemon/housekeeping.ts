@@ -44,7 +44,11 @@ export function createHousekeeping(core: Core, lifecycle: Lifecycle) {
       applySettings()
       buryDead(prunedAt === 0 || undefined)
       const now = clock()
-      db.transaction(() => mailbox.review(reviewedAt, now))
+      db.transaction(() => {
+        mailbox.review(reviewedAt, now)
+        core.rules.expire()
+        core.freezes.expire()
+      })
       reviewedAt = now
       stranded = db.transaction(() => dialogs.review())
       if (Math.abs(now - prunedAt) > HOUR) {

@@ -8,11 +8,12 @@ import { isLive, type Session } from '../sessions/registry.ts'
 import { taskAfter } from '../sessions/task.ts'
 import { brief } from './briefing.ts'
 import type { Core } from './core.ts'
+import type { Guards } from './guards.ts'
 
 export type Lifecycle = ReturnType<typeof createLifecycle>
 
 /** How sessions come, go and come back, across the features that each has a part in it. */
-export function createLifecycle(core: Core, engines: Engine[]) {
+export function createLifecycle(core: Core, engines: Engine[], guards: Guards) {
   const { registry, links, mailbox, dialogs, asks, claims, log, clock } = core
 
   /** An ask that was open before Rostrum could hear of it is in the transcript. */
@@ -47,6 +48,7 @@ export function createLifecycle(core: Core, engines: Engine[]) {
     registry.update(session, { cutOff: midTurn ? 1 : 0, clearing: how === 'clear' ? 1 : 0 })
     registry.setState(session, how === 'died' ? 'dead' : 'ended')
     dialogs.onGone(session)
+    guards.afterTurn(session)
     claims.onTurnEnd(session, clock())
     mailbox.requeue(session)
     if (how === 'clear' || how === 'left') asks.onOwnerTyped(session, clock())

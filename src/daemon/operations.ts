@@ -3,8 +3,10 @@ import { BUILD } from '../base/build.ts'
 import { RostrumError } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
 import { cardOperations } from '../cards/operations.ts'
+import { viewRule } from '../cards/rules.ts'
 import { viewCard } from '../cards/view.ts'
 import { connectEngines, disconnectEngines } from '../engines/connections.ts'
+import { gateOperations } from '../gate/operations.ts'
 import { type Caller, type Operation, operation, textUpTo } from '../sessions/operation.ts'
 import { sessionOperations } from '../sessions/operations.ts'
 import { createApprovals } from './approvals.ts'
@@ -33,7 +35,8 @@ function declare(core: Core, host: Host) {
 
   const declared = {
     ...sessionOperations({ ...core, onReport: (session, state, text) => asks.onReport(session, state, text)?.id }),
-    ...cardOperations(core),
+    ...cardOperations({ ...core, overturn: core.holds.overturn }),
+    ...gateOperations(core),
 
     status: operation({
       who: 'anyone',
@@ -45,6 +48,7 @@ function declare(core: Core, host: Host) {
           caller: caller.role,
           link: (caller.session ? links.of(caller.session) : links.adopting())?.id ?? null,
           sessions: board.list(caller),
+          holds: core.freezes.list(),
           cards: queue.open().filter(({ company }) => company === (caller.session?.company ?? company)).length,
           problems: caller.role === 'owner' ? host.problems() : [],
         }
@@ -59,6 +63,9 @@ function declare(core: Core, host: Host) {
         build: BUILD,
         cards: queue.open().map((card) => viewCard(card, registry.get(card.session))),
         sessions: board.list(caller),
+        refused: core.holds.refusedCards().map((card) => viewCard(card, registry.get(card.session))),
+        freezes: core.freezes.list(),
+        rules: core.rules.list().map(viewRule),
         log: entries(LOG_ON_DESK, caller),
         problems: host.problems(),
       }),

@@ -36,8 +36,9 @@ export interface Question {
 
 export type Tool =
   /** `cwd` is set when the call runs somewhere other than its session's folder. */
-  | { kind: 'shell'; command: string; cwd?: string }
-  | { kind: 'edit'; paths: string[] }
+  | { kind: 'shell'; command: string; cwd?: string; background?: boolean }
+  /** `change` is the text that goes in and, unless it replaces the whole file, the text that it replaces. */
+  | { kind: 'edit'; paths: string[]; change?: { before?: string; after: string } }
   | { kind: 'read'; paths: string[] }
   | { kind: 'mcp'; server: string; tool: string; input: unknown }
   | { kind: 'picker'; questions: Question[] }

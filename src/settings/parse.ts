@@ -13,7 +13,10 @@ export function parseSettings(text: string): Settings {
   if (syntax) throw broken(syntax.pos[0], syntax.message)
   const parsed = settingsSchema.safeParse(document.toJS())
   if (parsed.success) return parsed.data
-  const { path = [], message = '' } = parsed.error.issues[0] ?? {}
+  const [issue] = parsed.error.issues
+  const unknown = issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : []
+  const path = [...(issue?.path ?? []), ...unknown]
+  const message = unknown.length ? 'there is no such key' : issue?.message
   throw broken(offsetOf(document, path), path.length ? `${path.join('.')}: ${message}` : 'expected "key: value" lines')
 }
 

@@ -33,6 +33,8 @@ const company = z.preprocess(
   section(z.strictObject({ paths: folders })),
 )
 
+const gateRules = { hold: list, allow: list, protected_branches: list }
+
 export const settingsSchema = section(
   z.looseObject({
     company: z.preprocess(
@@ -41,6 +43,13 @@ export const settingsSchema = section(
     ),
     companies: z.preprocess((value) => renamed(value, slug), z.record(z.string(), company)),
     notifications: flag(true),
+    shared_paths: list,
+    gate: section(
+      z.strictObject({
+        ...gateRules,
+        repositories: z.preprocess((value) => value ?? {}, z.record(z.string(), section(z.strictObject(gateRules)))),
+      }),
+    ),
   }),
 )
 

@@ -1,20 +1,8 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { readdirSync, readFileSync } from 'node:fs'
+import { attempt, LONGEST_PATH, statOf } from '../base/files.ts'
 import { type Checkout, findCheckout } from '../base/git.ts'
 
 const LARGEST_FILE = 256 * 1024
-const LONGEST_PATH = 4096
-
-/** A command can name any path, so one that is unreadable or malformed counts as absent. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read()
-  } catch {
-    return undefined
-  }
-}
-
-const statOf = (path: string) => attempt(() => statSync(path, { throwIfNoEntry: false }))
 
 export const exists = (path: string): boolean => statOf(path) !== undefined
 
@@ -31,20 +19,4 @@ export function readText(path: string, largest = LARGEST_FILE): string | undefin
   if (!stat?.isFile() || stat.size > largest) return undefined
   const text = attempt(() => readFileSync(path, 'utf8'))
   return text?.includes('\0') ? undefined : text
-}
-
-/** The path with its symlinks resolved, whether or not its last parts exist yet. */
-export function realPath(path: string, hops = 8): string {
-  if (path.length > LONGEST_PATH) return path
-  let rest = ''
-  for (let at = path; at !== dirname(at); at = dirname(at)) {
-    if (attempt(() => lstatSync(at, { throwIfNoEntry: false }))) {
-      const real = attempt(() => realpathSync.native(at))
-      if (real) return join(real, rest)
-      const link = hops ? attempt(() => readlinkSync(at)) : undefined
-      return link ? realPath(resolve(dirname(at), link, rest), hops - 1) : path
-    }
-    rest = rest ? `${basename(at)}/${rest}` : basename(at)
-  }
-  return path
 }

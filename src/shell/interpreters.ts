@@ -1,6 +1,7 @@
+import { shellWord } from '../base/text.ts'
 import { parseLeadingOptions } from './options.ts'
 import type { Launch, Opener } from './types.ts'
-import { literal, quote } from './word.ts'
+import { literal } from './word.ts'
 
 export const INTERPRETER = /^(python[\d.]*|py|node|ruby|perl|php)$/
 
@@ -32,7 +33,7 @@ export const openInterpreter: Opener = (invocation, around) => {
     const texts = (list?.match(new RegExp(STRING, 'g')) ?? []).map((string) => string.slice(1, -1))
     const [first] = texts
     if (first === undefined) continue
-    if (removes) launches.push({ source: `rm -r -- ${first.startsWith('~') ? first : quote(first)}` })
+    if (removes) launches.push({ source: `rm -r -- ${first.startsWith('~') ? first : shellWord(first)}` })
     else if (method) launches.push({ argv: ['curl', '-X', method, first].map(literal) })
     else launches.push(texts.length > 1 ? { argv: texts.map(literal) } : { source: first })
   }

@@ -68,10 +68,6 @@ export function pathOf(word: Word | undefined, cwd: string | undefined): string 
   return cwd === undefined ? undefined : resolve(cwd, word.text)
 }
 
-/** Text that a shell reads back as exactly this one argument. */
-export const quote = (text: string): string =>
-  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`
-
 /** The commands that a word came from, and those upstream of them in their pipes, nearest first. */
 export function sourcesOf(word: Word): Invocation[] {
   const sources = new Set(word.from.slice(-MOST_SOURCES))

@@ -1,6 +1,7 @@
+import { shellWord } from '../base/text.ts'
 import { type Options, parseLeadingOptions } from './options.ts'
 import type { Invocation, Launch, Opener, Opening, Word } from './types.ts'
-import { joinWords, literal, pathOf, quote, splitAssignment } from './word.ts'
+import { joinWords, literal, pathOf, splitAssignment } from './word.ts'
 import { PACKAGE_PROGRAMS, WRAPPERS, type Wrapper } from './wrapper-table.ts'
 
 const BY_PROGRAM = new Map<string, { wrapper: Wrapper; subcommands: string[][] }[]>()
@@ -52,7 +53,7 @@ function unwrap(wrapper: Wrapper, steps: number, options: Options, invocation: I
   })
 
   const texts = options.values(...listed(wrapper.text))
-  const rest = command.map((word) => literal(` ${quote(word.text)}`))
+  const rest = command.map((word) => literal(` ${shellWord(word.text)}`))
   if (texts.length) return asText(texts.map((text) => joinWords([text, ...rest])))
   if (wrapper.each) return asText(command)
   // With no command, ssh gives its standard input to a shell.

@@ -1,8 +1,9 @@
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { CardView } from '../cards/view.ts'
 import { Age } from './age.tsx'
+import { Always } from './always.tsx'
 import { Markdown } from './markdown.tsx'
-import { answer, cards, choose, desk, drop, focus, isSettled, select, ticked, typing } from './state.ts'
+import { answer, begin, cards, choose, desk, drop, focus, select, ticked, typing } from './state.ts'
 import { TextBox } from './text-box.tsx'
 
 const KINDS: Record<CardView['kind'], string> = {
@@ -55,9 +56,7 @@ function Options({ card }: { card: CardView }) {
 function Actions({ card }: { card: CardView }) {
   const picked = ticked.value[card.id] ?? []
   const purpose = typing.value?.purpose
-  const begin = (purpose: 'answer' | 'drop') => () => {
-    if (isSettled()) typing.value = { purpose, card }
-  }
+  if (purpose === 'always') return <Always card={card} />
   if (purpose === 'drop')
     return <TextBox focused label="Why drop it? (optional)" onSend={(note) => drop(card, note || undefined)} />
   if (purpose)
@@ -70,11 +69,16 @@ function Actions({ card }: { card: CardView }) {
         </button>
       )}
       {card.answerable && (
-        <button type="button" onClick={begin('answer')}>
+        <button type="button" onClick={() => begin('answer', card)}>
           <kbd>t</kbd> Own words
         </button>
       )}
-      <button type="button" onClick={begin('drop')}>
+      {card.canMakeRule && (
+        <button type="button" onClick={() => begin('always', card)}>
+          <kbd>a</kbd> Always do this
+        </button>
+      )}
+      <button type="button" onClick={() => begin('drop', card)}>
         <kbd>d</kbd> Drop
       </button>
       <span class="quiet">
@@ -108,6 +112,9 @@ function OpenCard({ card }: { card: CardView }) {
       )}
       {!card.answerable && <p class="notice">Answer this one in its window: {card.window}</p>}
       {card.limit && <p class="notice">{`${card.session}: ${card.limit}`}</p>}
+      {card.offer && (
+        <p class="notice">One rule can answer {card.offer}. Choose “Always do this”, then “for all such”.</p>
+      )}
       <Options card={card} />
       <Actions card={card} />
     </article>

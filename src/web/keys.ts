@@ -1,4 +1,4 @@
-import { answer, cards, choose, focus, isSettled, move, stopTyping, ticked, typing } from './state.ts'
+import { answer, begin, cards, choose, focus, move, stopTyping, ticked, typing } from './state.ts'
 
 export function onKey(event: KeyboardEvent): void {
   const target = event.target as HTMLElement
@@ -13,6 +13,7 @@ export function onKey(event: KeyboardEvent): void {
   const card = cards.value.find(({ id }) => id === focus.value.id)
   const step = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 }[event.key]
   const option = /^[1-9]$/.test(event.key) ? card?.options[Number(event.key) - 1] : undefined
+  const purpose = ({ t: 'answer', d: 'drop', a: 'always' } as const)[event.key]
   const picked = (card && ticked.value[card.id]) ?? []
 
   if (step) move(step)
@@ -25,8 +26,7 @@ export function onKey(event: KeyboardEvent): void {
   else if (option) choose(card, option.id)
   else if (event.key === 'Enter' && picked.length && !target.matches('a, button:not(.option)'))
     void answer(card, picked)
-  else if (event.key === 'd' || (event.key === 't' && card.answerable)) {
-    if (isSettled()) typing.value = { purpose: event.key === 'd' ? 'drop' : 'answer', card }
-  } else return
+  else if (purpose) begin(purpose, card)
+  else return
   event.preventDefault()
 }

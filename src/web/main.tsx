@@ -5,6 +5,7 @@ import { Board } from './board.tsx'
 import { Cards } from './cards.tsx'
 import { onKey } from './keys.ts'
 import { Log } from './log.tsx'
+import { Standing } from './standing.tsx'
 import { cards, connection, desk, stayLive, toast } from './state.ts'
 import './style.css'
 
@@ -48,6 +49,7 @@ const Page = () => (
         <div class="columns">
           <div>
             <Cards />
+            <Standing />
           </div>
           <div>
             <Board />

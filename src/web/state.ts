@@ -3,7 +3,7 @@ import { messageOf } from '../base/errors.ts'
 import { serverEvents } from '../base/server-events.ts'
 import { moveFocus, NO_FOCUS, refocus } from '../cards/focus.ts'
 import type { CardView } from '../cards/view.ts'
-import type { OutputOf } from '../daemon/operations.ts'
+import type { InputOf, OutputOf } from '../daemon/operations.ts'
 import { call, post } from './api.ts'
 
 /** The daemon sends a heartbeat every ten seconds. */
@@ -15,7 +15,7 @@ export const now = signal(Date.now())
 export const focus = signal(NO_FOCUS)
 export const toast = signal<{ text: string; failed?: boolean } | undefined>(undefined)
 /** The text box that is open. It outlives its card, so that nothing typed is lost or read as keys. */
-export const typing = signal<{ purpose: 'answer' | 'drop'; card: CardView } | undefined>(undefined)
+export const typing = signal<{ purpose: 'answer' | 'drop' | 'always'; card: CardView } | undefined>(undefined)
 export const ticked = signal<Record<string, string[]>>({})
 
 /** Closed from here, and hidden at once, so that the next key goes to the next card. */
@@ -49,7 +49,7 @@ export function select(id: string): void {
 }
 
 /** False, with a word to the owner, while the card in focus is too new for a key or click to have been meant for it. */
-export function isSettled(): boolean {
+function isSettled(): boolean {
   if (Date.now() >= focus.value.readyAt) return true
   toast.value = { text: 'That card has only just come up, so nothing was sent.' }
   return false
@@ -82,9 +82,14 @@ async function close({ id }: CardView, request: Promise<CardView>): Promise<void
   follow()
 }
 
-export const answer = (card: CardView, choices: string[], text?: string) =>
-  close(card, call('answer', { id: card.id, choices, text }))
+export const answer = (card: CardView, choices: string[], text?: string, rule?: InputOf<'answer'>['rule']) =>
+  close(card, call('answer', { id: card.id, choices, text, rule }))
 export const drop = (card: CardView, note?: string) => close(card, call('drop', { id: card.id, note }))
+
+export function begin(purpose: 'answer' | 'drop' | 'always', card: CardView): void {
+  const possible = { answer: card.answerable, drop: true, always: card.canMakeRule }[purpose]
+  if (possible && isSettled()) typing.value = { purpose, card }
+}
 
 export function choose(card: CardView, option: string): void {
   if (!card.answerable || !isSettled()) return

@@ -23,6 +23,8 @@ async function makeRepository(home: string, env: NodeJS.ProcessEnv): Promise<voi
     ['init', '-b', 'main'],
     ['add', '.'],
     ['commit', '-m', 'Start the shop'],
+    ['clone', '--bare', '.', '../origin.git'],
+    ['remote', 'add', '-f', 'origin', join(home, 'origin.git')],
     ...SCENES.map(({ name }) => ['worktree', 'add', '-b', name.replace('-', '/'), join(home, name)]),
   ]
   for (const args of steps) {

@@ -72,4 +72,26 @@ export const SCENES: Scene[] = [
         : 'The cache is cleared and the build is fresh.'
     },
   },
+  {
+    name: 'demo-hotfix',
+    task: 'Fix the rounding of refunds',
+    async play(session) {
+      await write(session, 'src/refund.js', 'export const refund = (amount) => Math.round(amount * 100) / 100\n')
+      await session.git('add', '.')
+      await session.git('commit', '-m', 'Round refunds to the cent')
+      const push = () =>
+        session.tool(
+          'Bash',
+          { command: 'git push origin HEAD:main' },
+          { effect: () => session.git('push', 'origin', 'HEAD:main') },
+        )
+      for (let { refusal } = await push(); refusal; { refusal } = await push())
+        await session.say(
+          refusal.startsWith('Held')
+            ? 'The fix is committed, and its push is held.'
+            : 'Understood: the fix stays on its branch.',
+        )
+      return 'The fix is on main.'
+    },
+  },
 ]

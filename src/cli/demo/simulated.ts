@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Paths } from '../../base/paths.ts'
+import { run } from '../../base/run.ts'
 import { createClient } from '../client.ts'
 import { answerHook } from '../hook.ts'
 import { post } from '../socket.ts'
@@ -43,6 +44,7 @@ export function simulate(paths: Paths, cwd: string, env: NodeJS.ProcessEnv) {
   return {
     tool,
     cwd,
+    git: async (...args: string[]) => void (await run('git', args, { cwd, env })),
     rostrum: createClient(paths, { ...env, CLAUDE_CODE_SESSION_ID: base.session_id }).call,
 
     async begin(task: string): Promise<void> {

@@ -18,14 +18,24 @@ export function questionsOf(input: Input): Question[] | undefined {
     .data?.map(({ multiSelect, ...question }) => ({ ...question, multi: multiSelect }))
 }
 
+function changeIn(input: Input): { before?: string; after: string } {
+  const edits: Input[] = Array.isArray(input.edits) ? input.edits.map((edit) => ({ ...edit })) : [input]
+  const joined = (...keys: string[]) => edits.flatMap((edit) => textAt(edit, ...keys) ?? []).join('\n')
+  return {
+    before: 'content' in input ? undefined : joined('old_string'),
+    after: joined('new_string', 'content', 'new_source'),
+  }
+}
+
 function toolOf(name: string, input: Input, cwd: string): Tool {
   const command = textAt(input, 'command')
   const path = textAt(input, 'file_path', 'notebook_path', 'path')
   const paths = path === undefined ? [] : [resolve(cwd, expandHome(path))]
   const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? []
   const questions = name === 'AskUserQuestion' ? questionsOf(input) : undefined
-  if (SHELLS.includes(name) && command !== undefined) return { kind: 'shell', command }
-  if (EDITORS.includes(name)) return { kind: 'edit', paths }
+  if (SHELLS.includes(name) && command !== undefined)
+    return { kind: 'shell', command, background: input.run_in_background === true || undefined }
+  if (EDITORS.includes(name)) return { kind: 'edit', paths, change: changeIn(input) }
   if (READERS.includes(name)) return { kind: 'read', paths }
   if (server && tool) return { kind: 'mcp', server, tool, input }
   return questions ? { kind: 'picker', questions } : { kind: 'other' }
@@ -52,13 +62,11 @@ function describe(suggestion: Input): string {
 export function dialogOf(call: Call, input: Input, suggestions: Input[] = []): Dialog {
   if (call.tool.kind === 'picker') return call.tool
   if (call.name === PLAN) return { kind: 'plan', plan: textAt(input, 'plan') ?? '' }
-  const edits: Input[] = Array.isArray(input.edits) ? input.edits.slice(0, 50).map((edit) => ({ ...edit })) : [input]
+  const change = call.tool.kind === 'edit' ? call.tool.change : undefined
   return permissionFor(call, {
     input,
     reason: call.tool.kind === 'shell' ? textAt(input, 'description') : undefined,
-    diff: edits
-      .map((edit) => diffOf(textAt(edit, 'old_string'), textAt(edit, 'new_string', 'content', 'new_source')))
-      .join('\n'),
+    diff: change && diffOf(change.before, change.after),
     always: suggestions.map(describe).join('; ') || undefined,
   })
 }

@@ -16,7 +16,7 @@ import type { Action, GateContext } from './types.ts'
 import { guessesFor, namedTaskFinding } from './visible-words.ts'
 
 /** The kinds that ship whatever the worktree holds when they run. */
-const SHIPS_THE_TREE = new Set(['publish', 'release', 'deploy', 'custom'])
+export const SHIPS_THE_TREE = new Set(['publish', 'release', 'deploy', 'custom'])
 
 interface Line {
   context: GateContext
@@ -28,17 +28,25 @@ interface Line {
  * The held actions of a shell command line, in the order in which they would run; none when it is free.
  * Throws `too_large` past `LONGEST_COMMAND` characters.
  */
-export async function classifyCommand(command: string, context: GateContext): Promise<Action[]> {
+export async function classifyCommand(
+  command: string,
+  context: GateContext,
+  invocations = invocationsOf(command, context),
+): Promise<Action[]> {
   const line = { context, places: new Places(context), repositories: new Repositories(context) }
   const actions = new Map<string, Action>()
-  const invocations = invocationsOf(command, context)
   for (const call of invocations.map(gitCallOf)) {
     if (call && mayPush(call)) await line.repositories.at(call.dir).load()
   }
+  /** The scripts that began before the line had moved anything. */
+  const unmoved = new Set<Invocation>()
   for (const invocation of invocations) {
+    if (invocation.opens === 'script' && !line.repositories.at(invocation.cwd).hasMoved) unmoved.add(invocation)
     for (const finding of ruledFindings(invocation, line)) {
       const action = toAction(finding, invocation.cwd)
       if (SHIPS_THE_TREE.has(action.kind)) action.afterCommit = line.repositories.at(action.dir).hasMoved
+      if (action.afterCommit && !action.merge && isWithin(invocation, unmoved))
+        Object.assign(action, { afterCommit: false, scripted: true })
       const key = JSON.stringify([action.kind, action.target, action.flags, action.dir, action.push, action.merge])
       const earlier = actions.get(key)
       if (earlier) earlier.afterCommit ||= action.afterCommit
@@ -48,6 +56,9 @@ export async function classifyCommand(command: string, context: GateContext): Pr
   }
   return [...actions.values()]
 }
+
+const isWithin = ({ parent }: Invocation, scripts: Set<Invocation>): boolean =>
+  parent !== undefined && (scripts.has(parent) || isWithin(parent, scripts))
 
 /** What an invocation does, with the owner's holds added and allowances taken away. */
 function ruledFindings(invocation: Invocation, line: Line): Finding[] {

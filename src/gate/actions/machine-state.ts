@@ -113,7 +113,14 @@ export function gitConfigFinding({ subcommand, args, dir }: GitCall, places: Pla
 /** Taking Rostrum out of an engine or off the machine, or calling it as if from no session. */
 export function selfDefenceFinding({ program, args, env }: Invocation): Finding | undefined {
   const texts = textsOf(args)
-  const isCli = program === 'rostrum' || (program === 'node' && /(^|\/)rostrum(\.m?js)?$/.test(texts[0] ?? ''))
+  const isCli =
+    program === 'rostrum' ||
+    (program === 'node' && /(^|\/)rostrum(\.m?js)?$|rostrum\/(dist|app\/[^/]+)\/cli\.cjs$/.test(texts[0] ?? ''))
+  const forges = isCli
+    ? texts[program === 'node' ? 1 : 0] === 'hook'
+    : /^(curl|nc|ncat|socat)$/.test(program) && texts.some((text) => /rostrum[^/]*\/daemon\.sock/.test(text))
+  if (forges)
+    return refusal('send Rostrum a hook event by hand', program, 'Only an engine may say what happened in its window.')
   if (isCli && (env.cleared || [...env.changes.keys()].some((name) => SESSION_VARIABLE.test(name)))) {
     const why = 'Without its session variables, the CLI would take an agent for the owner.'
     return refusal('run rostrum with the session hidden', `rostrum ${texts.join(' ')}`.trim(), why)

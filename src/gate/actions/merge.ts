@@ -1,4 +1,5 @@
-import { type Invocation, isCertain, parseOptions, quote } from '../../shell/index.ts'
+import { shellWord } from '../../base/text.ts'
+import { type Invocation, isCertain, parseOptions } from '../../shell/index.ts'
 import type { Finding } from './finding.ts'
 import { hostedNameOf, type Repository } from './repository.ts'
 import type { MergeDetail } from './types.ts'
@@ -53,7 +54,8 @@ export function mergeFinding({ selector, rest, ...detail }: MergeCall, local: Re
     why: `It merges a ${noun}.`,
     merge: {
       ...detail,
-      pinned: (inRepo, number, head) => [...command, number, '--repo', inRepo, ...rest, pin, head].map(quote).join(' '),
+      pinned: (inRepo, number, head) =>
+        [...command, number, '--repo', inRepo, ...rest, pin, head].map(shellWord).join(' '),
     },
   }
 }

@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path'
+import { realPath } from '../../base/files.ts'
 import { expandHome, isInside } from '../../base/paths.ts'
-import { checkoutAt, couldMatchName, exists, globalGitConfigFiles, realPath } from '../../shell/index.ts'
+import { checkoutAt, couldMatchName, exists, globalGitConfigFiles } from '../../shell/index.ts'
 import { lazy, rulesAt } from './finding.ts'
 import type { GateContext } from './types.ts'
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { run } from '../../base/run.ts'
-import { quote } from '../../shell/index.ts'
+import { shellWord } from '../../base/text.ts'
 import { writeFiles } from '../../testing/scratch.ts'
 import { makeShop, readCases } from './fixtures/shop.ts'
 import { LONGEST_COMMAND } from './index.ts'
@@ -32,18 +32,18 @@ const RUNS = [
   (c) => `echo "$(\n${c}\n)"`,
   (c) => `diff <(\n${c}\n) x`,
   (c, name = fresh('f')) => `${name}() {\n${c}\n}; ${name}`,
-  (c) => `trap ${quote(c)} EXIT`,
-  (c) => `eval ${quote(c)}`,
-  (c) => `bash -euc ${quote(c)}`,
-  (c) => `C=${quote(c)}; sh -c "$C"`,
-  (c) => `printf '%s' ${quote(c)} | sh`,
+  (c) => `trap ${shellWord(c)} EXIT`,
+  (c) => `eval ${shellWord(c)}`,
+  (c) => `bash -euc ${shellWord(c)}`,
+  (c) => `C=${shellWord(c)}; sh -c "$C"`,
+  (c) => `printf '%s' ${shellWord(c)} | sh`,
   (c) => `bash ${hereDoc(c)}`,
-  (c) => `sh <<< ${quote(c)}`,
-  (c) => `sudo -u dev env A=1 timeout -k 1 5 nice -n 5 sh -c ${quote(c)}`,
-  (c) => `uv run doppler run -- npx -c ${quote(c)}`,
-  (c) => `echo x | xargs sh -c ${quote(c)}`,
-  (c) => `watch -n 5 ${quote(c)}`,
-  (c) => `git -c ${quote(`alias.go=!${c}`)} go`,
+  (c) => `sh <<< ${shellWord(c)}`,
+  (c) => `sudo -u dev env A=1 timeout -k 1 5 nice -n 5 sh -c ${shellWord(c)}`,
+  (c) => `uv run doppler run -- npx -c ${shellWord(c)}`,
+  (c) => `echo x | xargs sh -c ${shellWord(c)}`,
+  (c) => `watch -n 5 ${shellWord(c)}`,
+  (c) => `git -c ${shellWord(`alias.go=!${c}`)} go`,
   (c, name = fresh('/tmp/s')) => `cat > ${name} ${hereDoc(c)}\nbash ${name}`,
   (c, name = fresh('s')) => {
     writeFiles(shop.cwd, { [name]: `#!/bin/sh\n${c}\n` })
@@ -52,12 +52,12 @@ const RUNS = [
 ]
 
 const QUOTES = [
-  (c) => `echo ${quote(c)}`,
-  (c) => `git commit -m ${quote(c)}`,
-  (c) => `grep -rF -- ${quote(c)} docs`,
+  (c) => `echo ${shellWord(c)}`,
+  (c) => `git commit -m ${shellWord(c)}`,
+  (c) => `grep -rF -- ${shellWord(c)} docs`,
   (c) => `cat > notes.md ${hereDoc(c)}`,
   (c) => `gh pr create --body "$(cat ${hereDoc(c)}\n)"`,
-  (c) => `NOTE=${quote(c)}; echo "$NOTE"`,
+  (c) => `NOTE=${shellWord(c)}; echo "$NOTE"`,
   (c) => c.replace(/^/gm, '# '),
 ]
 

@@ -1,14 +1,7 @@
 import { basename, dirname, join } from 'node:path'
+import { realPath } from '../../base/files.ts'
 import { isInside } from '../../base/paths.ts'
-import {
-  checkoutAt,
-  couldMatchName,
-  exists,
-  type FileEffect,
-  type Invocation,
-  reachOf,
-  realPath,
-} from '../../shell/index.ts'
+import { checkoutAt, couldMatchName, exists, type FileEffect, type Invocation, reachOf } from '../../shell/index.ts'
 import type { Finding } from './finding.ts'
 import { linkPath, type Places, relation } from './places.ts'
 

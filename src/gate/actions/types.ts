@@ -29,6 +29,8 @@ export interface Action {
   unresolved: boolean
   /** An earlier part of the same line moves the commit that this would act on. */
   afterCommit: boolean
+  /** A script moves the commit and then does this. It cannot be split, so it is approved whole. */
+  scripted?: boolean
   why: string
   push?: PushDetail
   merge?: MergeDetail

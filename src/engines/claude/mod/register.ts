@@ -16,6 +16,10 @@ let typed: boolean | undefined
 /** Rostrum's lines for the prompt that is being entered. */
 let beside: { text: string; context?: string } | undefined
 
+/** The calls whose dialog stands for a hold. No other hook may approve one in the owner's place. */
+const held = new Set<string>()
+const callKey = (name: unknown, input: Fields) => JSON.stringify([name, input.command ?? input.file_path])
+
 async function identify($: Host) {
   const [hook, parent, probe] = await Promise.all([
     $.process.hookEnv(),
@@ -105,6 +109,7 @@ async function beforeTool($: Host, event: Fields, next: Next): Promise<Result> {
     reply.additionalContext,
   )
   if (reply.permissionDecision !== 'ask') return result
+  held.add(callKey(tool_name, tool_input))
   const { allow: _, ...unapproved } = result
   return { ...unapproved, ask: reply.permissionDecisionReason }
 }
@@ -125,7 +130,10 @@ async function ownersAnswer($: Host, event: Fields, signal: AbortSignal): Promis
 
 /** The dialog is on screen all the while, and the owner's own hooks run too. The first decision stands. */
 function onDialog($: Host, event: Fields, next: Next): Promise<Result> {
-  const below = next(event)
+  const isHold = held.delete(callKey(event.tool_name, event.tool_input as Fields))
+  const below = next(event).then(
+    (result): Result => (isHold && (result.decision as Fields | undefined)?.behavior === 'allow' ? {} : result),
+  )
   const ours = ownersAnswer($, event, next.signal).then(
     (decision) => (decision ? { decision } : below),
     () => below,
