@@ -1,0 +1,4 @@
+import { driver } from './engines/opencode.ts'
+import { engineContract } from './harness/contract.ts'
+
+engineContract(driver)
