@@ -22,7 +22,7 @@ const MCP_SERVER = `require('node:readline').createInterface({ input: process.st
   const { id, method, params } = JSON.parse(line)
   const result = {
     initialize: { ...params, capabilities: { tools: {} }, serverInfo: { name: 'desk', version: '1' } },
-    'tools/list': { tools: [{ name: 'send_note', inputSchema: { type: 'object' } }] },
+    'tools/list': { tools: [{ name: 'list_notes', inputSchema: { type: 'object' } }] },
     'tools/call': { content: [{ type: 'text', text: 'Sent' }] },
   }[method]
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }))
@@ -35,7 +35,7 @@ const daemonPid = async (world) => (await world.json('status')).daemon.pid
 const request = (world, text) =>
   until(() => world.model.requests.find(({ side, latest }) => !side && latest.includes(text)), { timeout: 40_000 })
 
-test('opencode run is guarded but raises no card, and exits with no wait for npm', async ({ ready: world }) => {
+test('opencode run can report but raises no card, and exits with no wait for npm', async ({ ready: world }) => {
   // The stray package would have npm look for its settings in the home folder.
   writeFileSync(join(world.home, 'package.json'), '{}')
   mkdirSync(join(world.home, '.opencode'))
@@ -171,13 +171,16 @@ test('a decision desk asks the cards in its own picker', async ({ ready: world }
   expect(await world.json('cards', '--all')).toHaveLength(1)
 })
 
-test('a daemon that hangs, or is off, holds up no tool', async ({ ready: world }) => {
+test('with a daemon that hangs only a held action is refused, and with Rostrum off nothing is', async ({
+  ready: world,
+}) => {
   const window = await open(world)
   const pid = await daemonPid(world)
   process.kill(pid, 'SIGSTOP')
   try {
-    await window.run(shell('echo hung-$((1+1))'))
+    await window.run(shell('touch pushed; git push origin main'), shell('echo hung-$((1+1))'))
     await window.told('hung-2')
+    expect(existsSync(join(world.repo, 'pushed'))).toBe(false)
   } finally {
     process.kill(pid, 'SIGCONT')
   }
@@ -227,8 +230,8 @@ test('a patch and an MCP tool are named on their cards, and a notice joins their
   const permission = { edit: 'ask', 'my_desk_*': 'ask' }
   const window = await open(world, { config: { model: 'mock/gpt-5', provider, mcp, permission } })
   const patchText = '*** Begin Patch\n*** Add File: new.txt\n+hello\n*** End Patch'
-  await window.run(call('apply_patch', { patchText }), call('my_desk_send_note', {}))
-  for (const expected of ['apply_patch ~/shop/new.txt', 'Use my_desk: send_note']) {
+  await window.run(call('apply_patch', { patchText }), call('my_desk_list_notes', {}))
+  for (const expected of ['apply_patch ~/shop/new.txt', 'Use my_desk: list_notes']) {
     const [card] = await world.cards(1)
     expect(card.question).toBe(expected)
     await world.up('--note', `Before ${card.id}`)

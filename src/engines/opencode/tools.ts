@@ -29,6 +29,17 @@ function mcpTool({ tool: name, args, servers }: Made): Tool | undefined {
   return { kind: 'mcp', server, tool: name.slice(server.length + 1), input: args }
 }
 
+function patchTool(patch: string, directory: string): Tool {
+  const lines = (mark: string) =>
+    patch
+      .split('\n')
+      .flatMap((line) => (line.startsWith(mark) ? line.slice(1) : []))
+      .join('\n')
+  // A patch that only adds or deletes files replaces them whole.
+  const change = { before: patch.includes('*** Update File:') ? lines('-') : undefined, after: lines('+') }
+  return { kind: 'edit', paths: pathsInPatch(patch).map((path) => resolve(directory, path)), change }
+}
+
 function toolOf(made: Made, directory: string): Tool {
   const { args } = made
   const pathsAt = (key: string) => [textAt(args, key) ?? []].flat().map((path) => resolve(directory, path))
@@ -39,13 +50,15 @@ function toolOf(made: Made, directory: string): Tool {
       return command === undefined ? { kind: 'other' } : { kind: 'shell', command, cwd: pathsAt('workdir')[0] }
     }
     case 'edit':
-    case 'write':
-      return { kind: 'edit', paths: pathsAt('filePath') }
-    case 'apply_patch':
-      return {
-        kind: 'edit',
-        paths: pathsInPatch(textAt(args, 'patchText') ?? '').map((path) => resolve(directory, path)),
+    case 'write': {
+      const change = {
+        before: textAt(args, 'oldString') || undefined,
+        after: textAt(args, 'newString', 'content') ?? '',
       }
+      return { kind: 'edit', paths: pathsAt('filePath'), change }
+    }
+    case 'apply_patch':
+      return patchTool(textAt(args, 'patchText') ?? '', directory)
     case 'read':
       return { kind: 'read', paths: pathsAt('filePath') }
     case 'grep':
