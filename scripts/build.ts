@@ -58,6 +58,17 @@ await build({
   external: ['./site.js'],
   outdir: out,
 })
+for (const engine of readdirSync('src/engines')) {
+  const entry = `src/engines/${engine}/plugin/index.ts`
+  if (existsSync(entry))
+    await build({
+      ...common,
+      entryPoints: [entry],
+      platform: 'node',
+      format: 'esm',
+      outfile: join(out, `${engine}-plugin.mjs`),
+    })
+}
 cpSync('src/web/static', join(out, 'web'), { recursive: true })
 cpSync('skills', join(out, 'skills'), { recursive: true })
 writeFileSync(join(out, 'sources'), digest)

@@ -8,6 +8,9 @@ export interface Agent {
   pid?: number
 }
 
+/** The engine of a session that is known only by its `rostrum mcp` process. */
+export const MCP_ENGINE = 'mcp'
+
 /** Sent as URI-encoded JSON in `CREDENTIALS_HEADER`. */
 export interface Credentials {
   token?: string

@@ -16,6 +16,9 @@ const same = (card: Card, draft: Draft) =>
   asksTheSame(wordsOf(card), wordsOf(draft)) ||
   (asksTheSame(card.question, draft.question) && !(card.options.length && draft.options?.length))
 
+/** Marks an ask that its window shows too, where the owner answers it by typing. */
+export const ALSO_IN_WINDOW = 'also in its window'
+
 export type Asks = ReturnType<typeof createAsks>
 
 /** The questions that no dialog waits on, and the rules by which one question that comes two ways is one card. */
@@ -118,8 +121,9 @@ export function createAsks({ queue }: { queue: Queue }) {
 
     /** The owner has spoken in the session's own window, after whatever it asked before `at`. */
     onOwnerTyped(session: Session, at: number): void {
-      for (const card of openOf(session, 'prose', 'blocked'))
-        if (card.createdAt <= at) queue.drop(card, 'answered in its window')
+      for (const card of openOf(session, 'prose', 'blocked', 'ask'))
+        if (card.createdAt <= at && (card.kind !== 'ask' || card.data === ALSO_IN_WINDOW))
+          queue.drop(card, 'answered in its window')
     },
   }
 }

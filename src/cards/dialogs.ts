@@ -6,7 +6,7 @@ import type { Call, Dialog, DialogAnswer, EventOf } from '../sessions/events.ts'
 import type { Registry, Session } from '../sessions/registry.ts'
 import type { Database } from '../store/database.ts'
 import type { Log } from '../store/log.ts'
-import type { Asks } from './asks.ts'
+import { ALSO_IN_WINDOW, type Asks } from './asks.ts'
 import { answerText, type Card, chosen, type Draft, numbered } from './card.ts'
 import type { Queue } from './queue.ts'
 import type { Relay } from './relay.ts'
@@ -90,10 +90,12 @@ export function createDialogs({ db, log, clock, registry, queue, asks, relay }: 
     return draftsOf(dialog).map((draft, part) => asks.raise(session, { ...draft, ...more, call: call.key, part }))
   }
 
-  function cardsFor(session: Session, { call, dialog, request, subagent }: EventOf<'ask.opened'>): Card[] {
+  function cardsFor(session: Session, { call, dialog, request, subagent, shown }: EventOf<'ask.opened'>): Card[] {
     const known = request ? queue.ofRequest(request) : []
     if (known.length)
-      return known.map((card) => (card.route === 'window' && !subagent ? queue.amend(card, { route: 'dialog' }) : card))
+      return known.map((card) =>
+        card.route === 'window' && (!subagent || shown) ? queue.amend(card, { route: 'dialog' }) : card,
+      )
     const twins = ofCall(session, call)
     // A denied call leaves no trace, so the same call asking again is the evidence that the denial arrived.
     close(
@@ -139,7 +141,7 @@ export function createDialogs({ db, log, clock, registry, queue, asks, relay }: 
         hooks.add(hook)
         return log.until(() => db.transaction(() => outcome(cards)), end, session.key).finally(() => hooks.delete(hook))
       }
-      if (!event.subagent) return (await until(signal)) ?? undefined
+      if (!event.subagent || event.shown) return (await until(signal)) ?? undefined
 
       const early = await within(SUBAGENT_WAIT, signal, until)
       if (early !== undefined || signal.aborted) return early ?? undefined
@@ -153,7 +155,8 @@ export function createDialogs({ db, log, clock, registry, queue, asks, relay }: 
     /** Cards for a question whose answer no hook can take. */
     post(session: Session, { call, dialog, answeredBy, subagent }: EventOf<'ask.opened'>): void {
       if (answeredBy === 'mail')
-        for (const draft of draftsOf(dialog)) asks.post(session, { ...draft, kind: 'ask', route: 'mail' })
+        for (const draft of draftsOf(dialog))
+          asks.post(session, { ...draft, kind: 'ask', route: 'mail', data: ALSO_IN_WINDOW })
       else if (!ofCall(session, call).length) raise(session, call, dialog, { route: 'window', subagent })
     },
 

@@ -2,11 +2,14 @@ import { createHash, randomBytes, timingSafeEqual } from 'node:crypto'
 import { MINUTE } from '../base/clock.ts'
 import { RostrumError } from '../base/errors.ts'
 import { readIfThere, writeWhole } from '../base/files.ts'
-import type { Credentials } from '../base/protocol.ts'
+import { type Credentials, MCP_ENGINE } from '../base/protocol.ts'
 import { redactAlways } from '../base/redact.ts'
+import { ENGINES } from '../engines/index.ts'
 import type { Caller } from '../sessions/operation.ts'
 import type { Core } from './core.ts'
 import type { Dispatch } from './dispatch.ts'
+
+const BY_MCP = { route: 'hooks', caveat: 'reads mail only with its inbox tool' } as const
 
 const secret = () => randomBytes(24).toString('hex')
 const digest = (text: string) => createHash('sha256').update(text).digest()
@@ -26,14 +29,21 @@ export function createCallers({ paths, registry, clock }: Core, dispatch: Dispat
     isToken,
 
     /** Whatever carries a session's variables or descends from its process is that session, token or no token. */
-    identify({ agents = [], pid, cwd, token: given }: Credentials): Caller {
+    identify({ agents: carried = [], pid, cwd, token: given }: Credentials): Caller {
+      const agents = carried.map((agent) => ({
+        ...agent,
+        id: ENGINES.find(({ name }) => name === agent.engine)?.sessionOfShell?.(agent, pid, paths) ?? agent.id,
+      }))
       // Of nested sessions, the innermost is the latest.
       const [named] = agents
         .flatMap(({ engine, id }) => (id && registry.find(engine, id)) || [])
         .sort((a, b) => b.key - a.key)
       const agent = agents.find(({ id }) => id) ?? agents[0]
+      const facts = { cwd, ...(agent?.engine === MCP_ENGINE && BY_MCP) }
       const adopted = () =>
-        agent?.id ? dispatch.observe({ type: 'session.seen', session: { ...agent, id: agent.id, cwd } }) : undefined
+        agent?.id
+          ? dispatch.observe({ type: 'session.seen', session: { ...agent, id: agent.id, ...facts } })
+          : undefined
       const session = named ?? adopted() ?? (pid ? registry.owning(pid) : undefined)
       if (session) return { role: 'agent', session }
       if (agent)

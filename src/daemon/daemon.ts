@@ -81,6 +81,7 @@ export async function startDaemon({ paths, app, clock = Date.now, onStopped }: O
       [settings.problem(), ...housekeeping.problems(), ...workers.map(({ problem }) => problem)].filter(
         (problem) => problem !== undefined,
       ),
+    end: (session) => lifecycle.stop(session, 'other'),
     switchOff() {
       writeWhole(paths.off, '')
       core.dialogs.review(0)

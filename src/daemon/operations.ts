@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { BUILD } from '../base/build.ts'
 import { RostrumError } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
+import { MCP_ENGINE } from '../base/protocol.ts'
 import { cardOperations } from '../cards/operations.ts'
 import { viewRule } from '../cards/rules.ts'
 import { viewCard } from '../cards/view.ts'
@@ -9,6 +10,7 @@ import { connectEngines, disconnectEngines } from '../engines/connections.ts'
 import { gateOperations } from '../gate/operations.ts'
 import { type Caller, type Operation, operation, textUpTo } from '../sessions/operation.ts'
 import { sessionOperations } from '../sessions/operations.ts'
+import type { Session } from '../sessions/registry.ts'
 import { createApprovals } from './approvals.ts'
 import type { Callers } from './callers.ts'
 import type { Core } from './core.ts'
@@ -22,6 +24,7 @@ export interface Host {
   refresh(): void
   problems(): string[]
   switchOff(): void
+  end(session: Session): void
 }
 
 const LOG_ON_DESK = 100
@@ -75,6 +78,15 @@ function declare(core: Core, host: Host) {
       who: 'anyone',
       input: z.object({ limit: z.number().int().min(1).max(100_000).default(50) }),
       run: ({ limit }, { caller }) => entries(limit, caller),
+    }),
+
+    /** An MCP server that is a session of its own says that it is going. */
+    'mcp.end': operation({
+      who: 'agent',
+      input: nothing,
+      run(_, { caller: { session } }) {
+        if (session.engine === MCP_ENGINE) host.end(session)
+      },
     }),
 
     /** Opens the link that adopts every session in scope. */

@@ -73,6 +73,8 @@ export function socketRoutes({ core, engines, dispatch, callers, invoke, wait, b
 
     const credentials = credentialsOf(request)
     if (credentials.build && isNewer(credentials.build, BUILD)) return reply(response, { pid: process.pid }, OUTDATED)
+    // An MCP server lists its tools before it knows its session. The list is the same for everybody.
+    if (path.join('/') === 'op/tools') return reply(response, await invoke('tools', {}, { role: 'owner' }, signal))
     const caller = callers.identify(credentials)
     if (path[0] === 'op')
       return reply(

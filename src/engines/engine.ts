@@ -1,4 +1,5 @@
 import type { Paths } from '../base/paths.ts'
+import type { Agent } from '../base/protocol.ts'
 import type { EventOf, History, Outcome, SessionEvent, SessionFacts, Verdict } from '../sessions/events.ts'
 import type { Wake } from '../sessions/mailbox.ts'
 import type { Session } from '../sessions/registry.ts'
@@ -77,6 +78,8 @@ export interface Engine {
   recognise?(payload: unknown, variable: Variable, paths: Paths): 'mine' | 'duplicate' | undefined
   /** The engine's reply to `payload`; undefined for no opinion. */
   encode(verdict: Verdict, payload: unknown): object | undefined
+  /** The id of the session that a CLI call runs in, where its variables (`agent`) name none, or a subagent's. */
+  sessionOfShell?(agent: Agent, pid: number | undefined, paths: Paths): string | undefined
   /** Emits what the engine shows only some time after `event`. */
   follow?(event: SessionEvent, emit: (event: SessionEvent) => void): void
   /** The engine's own list of open sessions. */

@@ -39,11 +39,22 @@ export const describeEntry = ({ path, value, item }: Entry): string =>
 const BOM = '\ufeff'
 const plain = (value: unknown) => JSON.parse(JSON.stringify(value))
 
-function documentOf(file: string, saved: string | undefined) {
+/** A config file's text, as it is edited. In a path, -1 is the end of a list. */
+export interface Document {
+  refuse(why: string): Error
+  text(): string
+  get(path: string[]): unknown
+  set(path: (string | number)[], value: unknown): void
+  remove(path: string[], index?: number): void
+}
+
+export const refusalOf = (file: string) => (why: string) =>
+  new RostrumError('failed', `${withTilde(file)} ${why}, so it was left as it is.`, 'Mend it and run this again.')
+
+function jsonDocument(file: string, saved: string | undefined): Document {
   const bom = saved?.startsWith(BOM) ? BOM : ''
   let text = saved?.slice(bom.length).trim() ? saved.slice(bom.length) : '{}\n'
-  const refuse = (why: string) =>
-    new RostrumError('failed', `${withTilde(file)} ${why}, so it was left as it is.`, 'Mend it and run this again.')
+  const refuse = refusalOf(file)
 
   const errors: ParseError[] = []
   const root = parseTree(text, errors, { allowTrailingComma: true })
@@ -100,8 +111,6 @@ function documentOf(file: string, saved: string | undefined) {
   }
 }
 
-type Document = ReturnType<typeof documentOf>
-
 const placeIn = (list: unknown, value: unknown) =>
   Array.isArray(list) ? list.findIndex((item) => isDeepStrictEqual(item, value)) : -1
 
@@ -109,7 +118,11 @@ const has = (document: Document, { path, value, item }: Entry) =>
   item ? placeIn(document.get(path), value) >= 0 : isDeepStrictEqual(document.get(path), value)
 
 /** Edits an engine's JSON config in place: comments, order and other entries stay, and every write is backed up. */
-export function jsonConfig(file: string, { receipt: receiptFile, backups }: { receipt: string; backups: string }) {
+export function jsonConfig(
+  file: string,
+  { receipt: receiptFile, backups }: { receipt: string; backups: string },
+  documentOf = jsonDocument,
+) {
   const readReceipt = (): Receipt | undefined => JSON.parse(readIfThere(receiptFile) ?? 'null') ?? undefined
 
   function backUp(path: string, text: string): string {

@@ -81,9 +81,10 @@ export type Happening =
   | { type: 'tool.after'; call: Call; failed: boolean; picks?: Record<string, string> }
   /**
    * The reply waits for the owner, unless `answeredBy` says that the answer can only go as mail or be given in the
-   * window. `request` stays the same when a hook asks again after a lost connection.
+   * window. `request` stays the same when a hook asks again after a lost connection. `shown` says that the wait hides
+   * no dialog, not even a subagent's.
    */
-  | { type: 'ask.opened'; call: Call; dialog: Dialog; request?: string; answeredBy?: 'mail' | 'window' }
+  | { type: 'ask.opened'; call: Call; dialog: Dialog; request?: string; answeredBy?: 'mail' | 'window'; shown?: true }
   /** The engine says that a dialog has gone, whoever answered it. */
   | { type: 'ask.closed'; call: Call }
   | { type: 'turn.end'; text: string; error?: string }
