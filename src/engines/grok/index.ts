@@ -1,11 +1,25 @@
-import { claude } from '../claude/index.ts'
 import type { Engine } from '../engine.ts'
+import { hooksOnly, whereRostrumIs } from '../hooks-only.ts'
+import { history } from './conversation.ts'
+import { decode } from './decode.ts'
+import { discover } from './discover.ts'
+import { encode } from './encode.ts'
+import { parentOf } from './memory.ts'
+import { recognise } from './recognise.ts'
+import { setup } from './setup.ts'
 
 export const grok: Engine = {
   name: 'grok',
-  title: 'grok',
-  capabilities: claude.capabilities,
-  decode: () => undefined,
-  encode: () => undefined,
-  setup: { ...claude.setup, isPresent: () => false, refresh() {}, undoPlan: () => [], disconnect: async () => {} },
+  title: 'Grok Build',
+  capabilities: hooksOnly('an open window is listed, and guarded once it restarts or reloads its hooks'),
+  get howToReport() {
+    return whereRostrumIs()
+  },
+  decode,
+  recognise,
+  encode,
+  sessionOfShell: ({ id }) => id && parentOf(id),
+  discover,
+  history,
+  setup,
 }

@@ -1,3 +1,3 @@
 import type { Variables } from '../variables.ts'
 
-export const variables: Variables = { id: 'GROK_SESSION_ID', hook: ['GROK_HOOK_EVENT'] }
+export const variables: Variables = { id: 'GROK_SESSION_ID', hook: ['GROK_HOOK_NAME'] }
