@@ -1,0 +1,13 @@
+import { openCalls, perSession } from '../open-calls.ts'
+
+interface Memory {
+  calls: ReturnType<typeof openCalls>
+  /** What the model had said when its turn was last kept going. */
+  said: string
+  /** Text for the model that was given as a call began, which Gemini CLI takes only with a result. */
+  context: string[]
+  /** The parent of its last hook. */
+  process?: number
+}
+
+export const memoryOf = perSession((): Memory => ({ calls: openCalls(), said: '', context: [] }))
