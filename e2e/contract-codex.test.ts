@@ -1,0 +1,4 @@
+import { driver } from './engines/codex.ts'
+import { engineContract } from './harness/contract.ts'
+
+engineContract(driver)
