@@ -13,6 +13,7 @@ export const payloadSchema = z.object({
   hook_event_name: z.string(),
   cwd: absolutePath,
   transcript_path: absolutePath,
+  turn_id: text,
   agent_id: text,
   source: text,
   prompt: text,
@@ -25,13 +26,25 @@ type Payload = z.output<typeof payloadSchema>
 
 const SEEN: Happening = { type: 'session.seen' }
 
+/** By session, the turn that has just ended. */
+const endedTurns = new Map<string, string | undefined>()
+
+/** Codex does not wait for the hook after a call, so that one can come when its turn is over, and must not reopen it. */
+function isLate({ hook_event_name: name, session_id: id, turn_id: turn, agent_id: subagent }: Payload): boolean {
+  if (subagent) return false
+  if (name === 'PostToolUse') return turn !== undefined && endedTurns.get(id) === turn
+  if (name === 'Stop' || name === 'Interrupt') endedTurns.set(id, turn)
+  else endedTurns.delete(id)
+  return false
+}
+
 /** A hook that waited for the owner would hide the window's own dialog, so only the app-server answers one. */
 function toolHappening(
   { hook_event_name: name, tool_input: input, cwd }: Payload,
   tool: string,
   thread?: Served,
 ): Happening {
-  if (ASYNC_TOOLS.includes(tool)) return (name === 'PostToolUse' && asyncAskIn(input)) || SEEN
+  if (ASYNC_TOOLS.includes(tool)) return (name === 'PreToolUse' && asyncAskIn(input)) || SEEN
   const call = callIn(tool, input, cwd)
   if (name === 'PostToolUse') return { type: 'tool.after', call, failed: false }
   if (name === 'PreToolUse' && call.tool.kind !== 'picker') return { type: 'tool.before', call }
@@ -45,6 +58,7 @@ function toolHappening(
 
 function happeningOf(payload: Payload, thread?: Served): Happening {
   const { hook_event_name: name, tool_name: tool, source, prompt = '' } = payload
+  if (isLate(payload)) return SEEN
   if (tool !== undefined) return toolHappening(payload, tool, thread)
   if (payload.agent_id) return SEEN
   switch (name) {
@@ -84,5 +98,5 @@ export function decode(given: unknown): SessionEvent | undefined {
     route: thread ? 'plugin' : 'hooks',
     caveat: thread ? '' : HOOKS_ALONE,
   }
-  return { ...happeningOf(payload, thread), session, subagent }
+  return { ...happeningOf(payload, thread), session, subagent, mute: payload.hook_event_name === 'PostToolUse' }
 }

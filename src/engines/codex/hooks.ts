@@ -20,12 +20,13 @@ const anyOf = (tools: string[]) => `^(${tools.join('|')})$`
 const WHOLE = { additionalContextLimit: 0 }
 
 /** Trust goes by a hash of these, so any change here costs every owner a new yes. */
-const HOOKS: Record<string, { matcher?: string; timeout: number; additionalContextLimit?: number }> = {
+const HOOKS: Record<string, { matcher?: string; timeout: number; async?: true; additionalContextLimit?: number }> = {
   SessionStart: { timeout: 20, ...WHOLE },
   UserPromptSubmit: { timeout: 20, ...WHOLE },
-  PreToolUse: { matcher: anyOf(WATCHED_TOOLS), timeout: 20, ...WHOLE },
+  PreToolUse: { matcher: anyOf([...WATCHED_TOOLS, ...ASYNC_TOOLS]), timeout: 20, ...WHOLE },
   PermissionRequest: { timeout: 20 },
-  PostToolUse: { matcher: anyOf([...WATCHED_TOOLS, ...ASYNC_TOOLS]), timeout: 20, ...WHOLE },
+  // A result needs no verdict, and waiting for this hook would double the time added to a call.
+  PostToolUse: { matcher: anyOf(WATCHED_TOOLS), timeout: 20, async: true },
   Stop: { timeout: 20 },
   // Codex gives these two no more than three seconds.
   Interrupt: { timeout: 3 },

@@ -37,6 +37,7 @@ export const turnsSchema = z
   .array(
     z.object({
       status: text,
+      completedAt: maybe(z.number()),
       error: maybe(z.object({ message: text })),
       items: z.array(maybe(itemSchema)).catch([]),
     }),
@@ -47,7 +48,7 @@ export const turnsSchema = z
 export function unwrapped(line: string): string {
   const [statement, another] = parseScript(line).commands
   const command = !another && statement?.command.type === 'Command' ? statement.command : undefined
-  const [flag, script, extra] = command?.args ?? []
+  const [flag, script, extra] = command?.prefix.length ? [] : (command?.suffix ?? [])
   const isWrapper = /^(ba|z|da|fi)?sh$/.test(basename(command?.name?.value ?? '')) && !extra
   return isWrapper && flag?.type === 'Word' && /^-l?c$/.test(flag.value) && script?.type === 'Word'
     ? script.value

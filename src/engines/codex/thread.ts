@@ -12,8 +12,8 @@ import { served } from './served.ts'
 import { shellCall } from './tools.ts'
 
 const UNGUARDED = 'not guarded, as Codex does not run our hooks: run rostrum up'
-/** A thread cannot be joined until its first turn has begun its rollout. */
-const JOIN_AGAIN_MS = 50
+const AGAIN_MS = 50
+const MOST_TRIES = 40
 
 export const statusSchema = z
   .object({ type: z.string(), activeFlags: z.array(z.unknown()).catch([]) })
@@ -88,7 +88,7 @@ export function followThread(host: Host, server: AppServer, thread: z.output<typ
   /** A subscriber keeps a thread loaded after its window has closed, so there is one only while a turn runs. */
   async function subscribeIfActive(): Promise<void> {
     const active = () => status !== 'idle' && !life.signal.aborted
-    for (let tries = 0; active() && !joined && tries < 40; tries++) {
+    for (let tries = 0; active() && !joined && tries < MOST_TRIES; tries++) {
       // An open dialog's request is replayed, but not the item that it is about.
       const initialTurnsPage = status === 'waiting' ? { limit: 1, itemsView: 'full' } : undefined
       try {
@@ -97,7 +97,8 @@ export function followThread(host: Host, server: AppServer, thread: z.output<typ
         for (const item of turn?.items ?? []) if (item?.status === 'inProgress') running.set(item.id, item)
         joined = true
       } catch {
-        await sleep(JOIN_AGAIN_MS)
+        // A thread cannot be joined until its first turn has begun its rollout.
+        await sleep(AGAIN_MS)
       }
     }
     if (!joined || status !== 'idle') return
@@ -109,11 +110,20 @@ export function followThread(host: Host, server: AppServer, thread: z.output<typ
     joining = joining.then(subscribeIfActive).catch(() => {})
   }
 
+  /** A thread says that it is idle a moment before its turn's end is on record. */
+  async function lastTurn() {
+    for (let tries = 1; ; tries++) {
+      await sleep(AGAIN_MS)
+      const { data } = await server.call('thread/turns/list', { threadId, limit: 1 }).catch(() => ({ data: [] }))
+      const [turn] = turnsSchema.parse(data)
+      if (!turn || turn.completedAt || status !== 'idle' || tries === MOST_TRIES) return turn
+    }
+  }
+
   /** No hook runs for a turn that failed. */
   async function onTurnOver(): Promise<void> {
-    const { data } = await server.call('thread/turns/list', { threadId, limit: 1 }).catch(() => ({ data: [] }))
+    const turn = await lastTurn()
     if (status !== 'idle') return
-    const [turn] = turnsSchema.parse(data)
     const said = turn?.items.findLast((item) => item?.type === 'agentMessage')?.text ?? ''
     if (turn?.status === 'failed') tell({ type: 'turn.end', text: '', error: turn.error?.message ?? 'an API error' })
     else if (!guarded && turn?.status === 'interrupted') tell({ type: 'turn.interrupted', refused: false })
@@ -169,7 +179,9 @@ export function followThread(host: Host, server: AppServer, thread: z.output<typ
   function onItem(item: Item, done: boolean): void {
     if (done) running.delete(item.id)
     else running.set(item.id, item)
-    const happening = done && !guarded && !subagent && happeningOfItem(item)
+    // Only the app-server knows that a call failed, which lets a go survive a first try inside the sandbox.
+    const isNews = !guarded || item.status === 'failed' || item.status === 'declined'
+    const happening = done && isNews && !subagent && happeningOfItem(item)
     if (happening) tell(happening)
   }
 

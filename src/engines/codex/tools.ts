@@ -2,11 +2,12 @@ import { resolve } from 'node:path'
 import * as z from 'zod'
 import { LIMITS } from '../../base/limits.ts'
 import { clip } from '../../base/text.ts'
-import type { Call, Happening, Question } from '../../sessions/events.ts'
+import type { Call, Happening, Question, Tool } from '../../sessions/events.ts'
 import { callOf, pathsInPatch } from '../calls.ts'
 import { maybe, text, textAt } from '../lenient.ts'
 
 type Input = Record<string, unknown>
+type Change = Extract<Tool, { kind: 'edit' }>['change']
 
 const PICKER = 'request_user_input'
 /** These return at once, and their answer is an ordinary message. */
@@ -30,8 +31,15 @@ const asyncQuestionsSchema = listOf(z.object({ title: z.string(), options: listO
 export const shellCall = (command: string, cwd?: string): Call => callOf('Bash', { kind: 'shell', command, cwd })
 
 /** Hooks and the app-server list a patch's files in different orders. */
-export const editCall = (paths: string[], cwd = '/'): Call =>
-  callOf('apply_patch', { kind: 'edit', paths: [...new Set(paths.map((path) => resolve(cwd, path)))].sort() })
+export const editCall = (paths: string[], cwd = '/', change?: Change): Call =>
+  callOf('apply_patch', { kind: 'edit', paths: [...new Set(paths.map((path) => resolve(cwd, path)))].sort(), change })
+
+/** A patch that only adds or deletes files replaces the whole of each. */
+function changeIn(patch: string): Change {
+  const lines = patch.split('\n')
+  const marked = (mark: string) => lines.flatMap((line) => (line[0] === mark ? line.slice(1) : [])).join('\n')
+  return { before: patch.includes('*** Update File: ') ? marked('-') : undefined, after: marked('+') }
+}
 
 export const mcpCall = (server: string, tool: string, input: unknown): Call =>
   callOf(`mcp__${server}__${tool}`, { kind: 'mcp', server, tool, input })
@@ -45,7 +53,7 @@ export function callIn(name: string, input: Input, cwd?: string): Call {
   const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? []
   const questions = name === PICKER ? questionsSchema.safeParse(input.questions).data : undefined
   if (name === 'Bash' && command !== undefined) return shellCall(command, cwd)
-  if (name === 'apply_patch') return editCall(pathsInPatch(command ?? ''), cwd)
+  if (name === 'apply_patch') return editCall(pathsInPatch(command ?? ''), cwd, changeIn(command ?? ''))
   if (name === 'view_image' && path) return callOf(name, { kind: 'read', paths: [resolve(cwd ?? '/', path)] })
   if (server && tool) return mcpCall(server, tool, input)
   return questions ? pickerCall(questions) : callOf(name, { kind: 'other' })
