@@ -28,6 +28,16 @@ async function connected(world, { args = [], ...options } = {}) {
   return openWindow(world, { ...driver, launch: (_, given) => driver.launch(world, { ...given, args }) }, options)
 }
 
+/** The remote lies in `.git`, where the sandbox cannot write. Returns whether the push has happened. */
+function aheadOfOrigin({ repo }) {
+  const remote = join(repo, '.git/origin.git')
+  gitIn(repo, 'clone', '-q', '--bare', '.', remote)
+  gitIn(repo, 'remote', 'add', 'origin', remote)
+  gitIn(repo, 'fetch', '-q')
+  gitIn(repo, 'commit', '-q', '--allow-empty', '-m', 'Ship it')
+  return () => gitIn(remote, 'rev-parse', 'main') === gitIn(repo, 'rev-parse', 'main')
+}
+
 async function restartRostrum(world) {
   const { pid } = (await world.json('status')).daemon
   process.kill(pid, 'SIGKILL')
@@ -292,11 +302,7 @@ test("the owner's own hooks keep their trust, or their lack of it, through up an
 test('a push typed with write_stdin passes no hook, and the owner is told of it afterwards', async ({
   ready: world,
 }) => {
-  const remote = join(world.home, 'origin.git')
-  gitIn(world.home, 'clone', '-q', '--bare', world.repo, remote)
-  gitIn(world.repo, 'remote', 'add', 'origin', remote)
-  gitIn(world.repo, 'fetch', '-q')
-  gitIn(world.repo, 'commit', '-q', '--allow-empty', '-m', 'Ship it')
+  aheadOfOrigin(world)
   const window = await connected(world)
   const typing = `const { session_id } = await tools.exec_command({ cmd: 'sh', tty: true, yield_time_ms: 300 })
     text(await tools.write_stdin({ session_id, chars: 'git push origin main\\n', yield_time_ms: 3000 }))`
@@ -311,18 +317,18 @@ test('a turn that fails, which no hook reports, leaves its session idle with the
   await window.session({ state: 'idle' })
 })
 
-test('a go outlasts a try that the sandbox stopped', async ({ ready: world }) => {
-  writeFileSync(join(world.bin, 'npm'), '#!/bin/sh\ntouch .git/published\n', { mode: 0o755 })
+test('the go for a push outlasts a try that the sandbox stopped', async ({ ready: world }) => {
+  const pushed = aheadOfOrigin(world)
   const window = await connected(world, { asks: true })
-  await window.run(driver.shell('npm publish'))
+  await window.run(driver.shell('git push origin main'))
   const [hold] = await world.cards(1)
   await window.session({ state: 'idle' })
   await world.json('answer', hold.id, 'go')
   await window.told(hold.id)
   await window.session({ state: 'idle', undelivered: 0 })
-  await window.run(driver.shell('npm publish'), driver.guarded('npm publish'))
+  await window.run(driver.shell('git push origin main'), driver.guarded('git push origin main'))
   const [permission] = await world.cards(1)
   expect(permission.kind).toBe('permission')
   await world.json('answer', permission.id, 'allow')
-  await appears(world, '.git/published')
+  await until(pushed)
 })

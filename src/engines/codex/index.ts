@@ -25,6 +25,7 @@ export const codex: Engine = {
   },
   howToReport: [
     'Your sandbox hides the desk from the `rostrum` command: use the tools mcp__rostrum__report, __ask, __inbox and __join instead.',
+    'After a go, run an action that needs the network with escalated permissions at once: a try in the sandbox may use the go up.',
     'Run each command with exec_command; never type one into an open shell with write_stdin.',
   ].join(' '),
   decode,

@@ -179,7 +179,7 @@ export function followThread(host: Host, server: AppServer, thread: z.output<typ
   function onItem(item: Item, done: boolean): void {
     if (done) running.delete(item.id)
     else running.set(item.id, item)
-    // Only the app-server knows that a call failed, which lets a go survive a first try inside the sandbox.
+    // Only the app-server knows that a call failed, which lets a push's go survive a try inside the sandbox.
     const isNews = !guarded || item.status === 'failed' || item.status === 'declined'
     const happening = done && isNews && !subagent && happeningOfItem(item)
     if (happening) tell(happening)
