@@ -259,13 +259,16 @@ test('a --no-daemon window gets mail on its turns, and its dialog is a card that
   await window.session({ state: 'idle', undelivered: 0 })
 })
 
-test('a headless run is heard, but asks the owner nothing', async ({ ready: world }) => {
-  await world.up()
-  const prompt = world.model.script(driver.shell('true'), say('Shall I go on?\n\n1. Yes\n2. No'))
-  expect((await codex(world, 'exec', prompt)).code).toBe(0)
-  expect((await world.rostrum('log')).stdout).toContain('shop ended')
-  await world.cards(0)
-})
+test.for([[[]], [['--ephemeral']]])(
+  'a headless run with %j is heard, but asks the owner nothing',
+  async ([flags], { ready: world }) => {
+    await world.up()
+    const prompt = world.model.script(driver.shell('true'), say('Shall I go on?\n\n1. Yes\n2. No'))
+    expect((await codex(world, 'exec', ...flags, prompt)).code).toBe(0)
+    expect((await world.rostrum('log')).stdout).toContain('shop ended')
+    await world.cards(0)
+  },
+)
 
 test("a command is judged in its workdir, which does not become its session's folder", async ({ ready: world }) => {
   const other = join(world.home, 'other')

@@ -94,7 +94,8 @@ export function decode(given: unknown): SessionEvent | undefined {
     id,
     cwd: thread ? ownFolder : (ownFolder ?? origin?.cwd ?? payload.cwd),
     transcript: subagent ? undefined : transcript,
-    attended: origin?.attended,
+    // A headless run never uses the shared app-server, and may keep no rollout at all.
+    attended: thread ? true : transcript || subagent ? origin?.attended : false,
     route: thread ? 'plugin' : 'hooks',
     caveat: thread ? '' : HOOKS_ALONE,
   }

@@ -61,7 +61,7 @@ export function followThread(host: Host, server: AppServer, thread: z.output<typ
           id,
           transcript: thread.path,
           route: 'plugin',
-          attended: thread.source !== 'exec',
+          attended: true,
           caveat: guarded ? '' : UNGUARDED,
         }
   const eventOf = (happening: Happening): SessionEvent => ({ ...happening, session: facts(), subagent, mute: true })
