@@ -6,7 +6,7 @@ trap 'rm -rf "$root"' EXIT
 mkdir "$root/home" "$root/bin"
 ln -s "$(node -p process.execPath)" "$root/bin/node"
 printf '[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n' >"$root/home/.gitconfig"
-for tool in tmux chromium chromium-browser; do
+for tool in npm tmux chromium chromium-browser; do
   found=$(command -v $tool) && ln -s "$found" "$root/bin/$tool"
 done
 set -- env -i HOME="$root/home" TMPDIR="$root" PATH="$root/bin:/usr/bin:/bin" LANG=C.UTF-8 NO_COLOR=1 ${CI:+CI="$CI"} "$@"

@@ -4,10 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect } from 'vitest'
 import { readIfThere } from '../../src/base/files.ts'
 import { ENGINES } from '../../src/engines/index.ts'
-import { gitIn } from '../../src/testing/scratch.ts'
 import { until } from '../../src/testing/until.ts'
 import { test as base } from './fixture.ts'
 import { say } from './model.ts'
+import { commitToPush } from './remote.ts'
 import { openWindow, prepare } from './windows.ts'
 
 /** What every engine must do with its real CLI. Where its adapter declares that it cannot, the desk must say so. */
@@ -116,11 +116,7 @@ export function engineContract(driver) {
       })
 
     test('the gate: the ref does not move before the go, and does after', async ({ ready: world }) => {
-      const remote = join(world.repo, '.git/origin.git')
-      gitIn(world.repo, 'clone', '-q', '--bare', '.', remote)
-      gitIn(world.repo, 'remote', 'add', 'origin', remote)
-      gitIn(world.repo, 'commit', '-q', '--allow-empty', '-m', 'Ship it')
-      const moved = () => gitIn(remote, 'rev-parse', 'main') === gitIn(world.repo, 'rev-parse', 'main')
+      const moved = commitToPush(world)
       const window = await connected(world)
       await window.run(driver.shell('git push origin main'))
       const [card] = await world.cards(1)

@@ -85,9 +85,9 @@ export async function createWorld({ cli = join(PROJECT, 'dist/cli.cjs'), env: mo
   }
 
   /** Opens a Claude Code window and waits for its prompt. */
-  async function claude({ args = MANUAL, cwd = repo, resume = undefined } = {}) {
+  async function claude({ args = MANUAL, cwd = repo, resume = undefined, env: more = [] } = {}) {
     const id = resume ?? randomUUID()
-    const pane = terminal(['claude', resume ? '--resume' : '--session-id', id, ...args], cwd)
+    const pane = terminal(['env', ...more, 'claude', resume ? '--resume' : '--session-id', id, ...args], cwd)
     await pane.shows('❯')
     const requests = () => model.requests.filter((request) => request.session === window.id && !request.side)
     const window = {

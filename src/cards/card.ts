@@ -1,4 +1,5 @@
-export type CardKind = 'picker' | 'permission' | 'plan' | 'prose' | 'ask' | 'blocked' | 'approval' | 'hold' | 'alert'
+export type CardKind =
+  'picker' | 'permission' | 'plan' | 'prose' | 'ask' | 'blocked' | 'approval' | 'hold' | 'alert' | 'collision'
 export type CardStatus = 'open' | 'answered' | 'relayed' | 'dropped'
 
 export const TRANSITIONS: Record<CardStatus, CardStatus[]> = {

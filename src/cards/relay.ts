@@ -7,7 +7,7 @@ import { type Queue, requireOpen } from './queue.ts'
 /** Takes answers back as mail. The heading only says that there is an answer: it never reads one as a yes. */
 export function relayByMail({ queue, mailbox, registry }: { queue: Queue; mailbox: Mailbox; registry: Registry }) {
   function send(card: Card): void {
-    const text = `${card.kind === 'alert' ? 'The owner was alerted' : 'You asked the owner'} (${card.id}):\n${quote(clip(card.question, 600))}\nThe owner's answer, given ${card.answer?.via}, comes with this note exactly as it was.`
+    const text = `${['alert', 'collision'].includes(card.kind) ? 'Rostrum asked the owner' : 'You asked the owner'} (${card.id}):\n${quote(clip(card.question, 600))}\nThe owner's answer, given ${card.answer?.via}, comes with this note exactly as it was.`
     mailbox.post(registry.get(card.session), { kind: 'owner', text, words: answerText(card), card: card.id })
   }
 
@@ -26,7 +26,7 @@ export function relayByMail({ queue, mailbox, registry }: { queue: Queue; mailbo
     /** The owner's drop. A session that waits for mail is told so at its next turn. */
     dismiss(card: Card, note?: string): Card {
       requireOpen(card)
-      if ((card.route === 'mail' && card.kind !== 'alert') || card.kind === 'approval') {
+      if ((card.route === 'mail' && !['alert', 'collision'].includes(card.kind)) || card.kind === 'approval') {
         const said = note ? `\nThe owner's note:\n${quote(note)}` : ''
         const text = `The owner dropped your question (${card.id}) unanswered. That is no go; do not ask it again.\n${quote(clip(card.question, 600))}${said}`
         mailbox.post(registry.get(card.session), { kind: 'notice', text })

@@ -5,9 +5,9 @@ import { codeOf, RostrumError } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
 import { type Paths, pathsIn } from '../base/paths.ts'
 import { CREDENTIALS_HEADER, type Credentials, type Failure, OUTDATED } from '../base/protocol.ts'
+import { open, textOf } from '../base/socket.ts'
 import type { InputOf, OperationName, OutputOf } from '../daemon/operations.ts'
 import { agentsIn } from '../engines/variables.ts'
-import { open, textOf } from './socket.ts'
 
 const PATIENCE_MS = 15_000
 

@@ -64,6 +64,12 @@ export async function examine(): Promise<Check[]> {
   for (const detail of problems)
     checks.push({ name: 'problem', ok: false, detail, mend: 'Mend what it names; the daemon notices by itself.' })
 
+  await check('collisions', 'Until that is mended, those worktrees are left out of the comparison.', async () => {
+    const { problems, workingSets } = await client.call('collisions', {}, 120_000)
+    if (problems.length) throw new Error(problems.join(' '))
+    return `${count(new Set(workingSets.flatMap(({ worktrees }) => worktrees.map(({ root }) => root))).size, 'worktree')} scanned`
+  })
+
   const engines = enginesFound()
   if (!engines.length)
     checks.push({ name: 'engines', ok: false, detail: 'none is on PATH', mend: 'Install one, or try: rostrum demo' })

@@ -5,8 +5,8 @@ import { codeOf } from '../base/errors.ts'
 import { LIMITS } from '../base/limits.ts'
 import type { Paths } from '../base/paths.ts'
 import { ASK_AGAIN, variableHeader } from '../base/protocol.ts'
+import { open, textOf } from '../base/socket.ts'
 import { REQUEST_VARIABLE, VARIABLES } from '../engines/variables.ts'
-import { open, textOf } from './socket.ts'
 
 const PATIENCE_MS = 2000
 const RESTART_PATIENCE_MS = 5000

@@ -7,9 +7,9 @@ import { RostrumError } from '../base/errors.ts'
 import { tailOf } from '../base/files.ts'
 import { type Paths, withTilde } from '../base/paths.ts'
 import { isRunning } from '../base/processes.ts'
+import { ping } from '../base/socket.ts'
 import { withoutSessionVariables } from '../engines/variables.ts'
 import { installApp } from './app.ts'
-import { ping } from './socket.ts'
 
 const LONGEST_LOG = 2 ** 20
 /** A small young generation keeps the idle daemon's memory down. */

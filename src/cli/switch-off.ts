@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { RostrumError } from '../base/errors.ts'
 import { writeWhole } from '../base/files.ts'
 import { type Paths, pathsIn, withTilde } from '../base/paths.ts'
+import { ping } from '../base/socket.ts'
 import { disconnectEngines } from '../engines/connections.ts'
 import { ENGINES } from '../engines/index.ts'
 import { agentsIn } from '../engines/variables.ts'
@@ -9,7 +10,6 @@ import { call } from './client.ts'
 import { atTerminal, confirm } from './confirm.ts'
 import { awaitExit } from './launch.ts'
 import { indent, print } from './output.ts'
-import { ping } from './socket.ts'
 
 /** Switching off must work for the owner even when no daemon can start. An agent's wish needs one, to become a card. */
 const callerIsAgent = async (paths: Paths) =>

@@ -1,4 +1,5 @@
 import type { Clock } from '../base/clock.ts'
+import { orAfter } from '../base/deadline.ts'
 import type { Paths } from '../base/paths.ts'
 import { createAsks } from '../cards/asks.ts'
 import { createClaims } from '../cards/claims.ts'
@@ -6,7 +7,19 @@ import { createDialogs } from '../cards/dialogs.ts'
 import { createQueue } from '../cards/queue.ts'
 import { relayByMail } from '../cards/relay.ts'
 import { createRules } from '../cards/rules.ts'
+import { createFileClaims } from '../collisions/claims.ts'
+import { createCommands } from '../collisions/commands.ts'
+import { createCollisionGuard } from '../collisions/guard.ts'
+import { createHandovers } from '../collisions/handovers.ts'
+import { createNotices } from '../collisions/notices.ts'
+import { createPicture } from '../collisions/picture.ts'
+import { createPorts } from '../collisions/ports.ts'
+import { createPresence } from '../collisions/presence.ts'
 import { createScanner } from '../collisions/scan/index.ts'
+import { createStashOwners } from '../collisions/stash-owners.ts'
+import { createTracker } from '../collisions/tracker.ts'
+import { createWaits } from '../collisions/waits.ts'
+import { createWatcher } from '../collisions/watcher.ts'
 import { createFreezes } from '../gate/freezes.ts'
 import { createGate } from '../gate/gate.ts'
 import { createGrants } from '../gate/grants.ts'
@@ -22,6 +35,9 @@ import { openDatabase } from '../store/database.ts'
 import { createLog } from '../store/log.ts'
 import { createMeta } from '../store/meta.ts'
 import { processOwners } from './process-owners.ts'
+
+/** A merge's card waits this long for a fresh scan, and then goes by the last. */
+const SCAN_PATIENCE_MS = 800
 
 export type Core = ReturnType<typeof createCore>
 
@@ -42,10 +58,29 @@ export function createCore(paths: Paths, clock: Clock) {
     .add('rules', createRules)
     .add('sessionOfProcess', processOwners)
     .add('scanner', () => createScanner({ storeDir: paths.collisions, now: clock }))
+    .add('fileClaims', createFileClaims)
+    .add('commands', createCommands)
+    .add('presence', createPresence)
+    .add('stashOwners', createStashOwners)
+    .add('waits', createWaits)
+    .add('notices', createNotices)
+    .add('watcher', createWatcher)
+    .add('ports', createPorts)
+    .add('handovers', createHandovers)
+    .add('tracker', createTracker)
+    .add('picture', createPicture)
+    .add('collisionGuard', createCollisionGuard)
     .add('grants', createGrants)
     .add('holds', createHolds)
     .add('freezes', createFreezes)
-    .add('gate', (parts) => createGate({ ...parts, dirtyPaths: parts.scanner.status }))
+    .add('gate', (parts) =>
+      createGate({
+        ...parts,
+        dirtyPaths: parts.scanner.status,
+        collisionsOf: (root, session) =>
+          orAfter(SCAN_PATIENCE_MS, parts.watcher.refresh(true)).then(() => parts.picture.warningsFor(root, session)),
+      }),
+    )
     .add('unseenPushes', createUnseenPushes).parts
 }
 

@@ -65,7 +65,9 @@ export async function startDaemon({ paths, app, clock = Date.now, onStopped }: O
   }
   const reminders = startWorker(createReminders({ ...core, notify }))
   log.subscribe(({ type }) => type === 'card.open' && reminders.wake())
-  const workers = [reminders, discovery.worker, startWorker(housekeeping.step)]
+  const scans = startWorker(core.watcher.step)
+  core.watcher.onDue(scans.wake)
+  const workers = [reminders, scans, discovery.worker, startWorker(housekeeping.step)]
 
   const attachments = ENGINES.flatMap((engine) => engine.attach?.({ paths, app, ...dispatch, wait }) ?? [])
 

@@ -1,5 +1,7 @@
 import { messageOf, RostrumError } from '../base/errors.ts'
 import { findCheckout } from '../base/git.ts'
+import { planOf } from '../collisions/intents.ts'
+import { SAY } from '../collisions/wording.ts'
 import { rulesAt } from '../gate/actions/finding.ts'
 import type { Action } from '../gate/actions/index.ts'
 import { actionsOf, gateContext } from '../gate/classify.ts'
@@ -11,7 +13,20 @@ import type { Core } from './core.ts'
 export type Guards = ReturnType<typeof createGuards>
 
 /** The tool guards, in their order. Each gathers its facts first; then all decide in one transaction. */
-export function createGuards({ db, paths, settings, registry, sessionOfProcess, gate, unseenPushes }: Core) {
+export function createGuards(core: Core) {
+  const {
+    db,
+    paths,
+    settings,
+    registry,
+    sessionOfProcess,
+    gate,
+    unseenPushes,
+    collisionGuard,
+    tracker,
+    handovers,
+    ports,
+  } = core
   /** The held actions of calls that were let through or left to a dialog, by session and call. */
   const running = new Map<number, Map<string, Action[]>>()
 
@@ -28,18 +43,46 @@ export function createGuards({ db, paths, settings, registry, sessionOfProcess, 
       return !owner ? 'nobody' : owner.key === session.key ? 'self' : 'other'
     })
     const invocations = tool.kind === 'shell' ? invocationsOf(tool.command, context) : []
+    const plan = planOf(tool, invocations)
     const actions = await actionsOf(tool, context, invocations)
-    const subjects = actions.length ? await gate.examine(session, call, cwd, actions) : []
+    const [subjects, findings, notes] = await Promise.all([
+      actions.length ? gate.examine(session, call, cwd, actions) : [],
+      collisionGuard.examine(session, plan),
+      tool.kind === 'shell' ? ports.notesFor(session, tool.command) : ([] as string[]),
+    ])
 
-    return db.transaction(() => {
-      const verdict = actions.length ? gate.decide(registry.get(session.key), call, actions, subjects, canAsk) : {}
+    const verdict = db.transaction((): Verdict => {
+      // The collision guard comes first, so that no card is raised and no grant spent on a call that it would refuse.
+      const taker =
+        plan.intents.some(({ verb }) => verb === 'edit' || verb === 'remove') && !plan.movesHead
+          ? handovers.takerFrom(session)
+          : undefined
+      const collision = taker ? SAY.paused(taker.name) : collisionGuard.refusal(session, findings)
+      const verdict = collision
+        ? { deny: collision }
+        : actions.length
+          ? gate.decide(registry.get(session.key), call, actions, subjects, canAsk)
+          : {}
       if (verdict.deny) return verdict
       if (actions.length) running.set(session.key, (running.get(session.key) ?? new Map()).set(call.key, actions))
       const checkout = tool.kind === 'shell' || tool.kind === 'mcp' ? findCheckout(cwd) : undefined
       if (checkout)
         unseenPushes.begin(session, call, checkout, rulesAt(context, cwd).protectedBranches, invocations, actions)
+      notes.push(...collisionGuard.admit(session, call, findings))
       return verdict
     })
+    if (verdict.deny) return verdict
+
+    try {
+      notes.push(...(await collisionGuard.save(session, findings)))
+    } catch (error) {
+      return {
+        deny: `Refused: this would discard files that may not be yours, and they could not be saved first (${messageOf(error)}).`,
+      }
+    }
+    return notes.length
+      ? { ...verdict, context: [verdict.context ?? [], ...notes.map((note) => `[rostrum] ${note}`)].flat().join('\n') }
+      : verdict
   }
 
   return {
@@ -66,6 +109,7 @@ export function createGuards({ db, paths, settings, registry, sessionOfProcess, 
       if (actions && !failed) gate.ran(session, actions)
       gate.release(session, call, failed)
       unseenPushes.end(session, call)
+      tracker.afterCall(session, call)
     },
 
     /** No result will come for the calls that the session still has open. */
@@ -73,6 +117,7 @@ export function createGuards({ db, paths, settings, registry, sessionOfProcess, 
       running.delete(session.key)
       gate.release(session)
       unseenPushes.end(session)
+      tracker.afterTurn(session)
     },
   }
 }

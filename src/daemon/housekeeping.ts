@@ -48,6 +48,7 @@ export function createHousekeeping(core: Core, lifecycle: Lifecycle) {
         mailbox.review(reviewedAt, now)
         core.rules.expire()
         core.freezes.expire()
+        core.tracker.review()
       })
       reviewedAt = now
       stranded = db.transaction(() => dialogs.review())

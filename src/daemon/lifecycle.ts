@@ -49,6 +49,7 @@ export function createLifecycle(core: Core, engines: Engine[], guards: Guards) {
     registry.setState(session, how === 'died' ? 'dead' : 'ended')
     dialogs.onGone(session)
     guards.afterTurn(session)
+    if (how !== 'clear') core.tracker.gone(session)
     claims.onTurnEnd(session, clock())
     mailbox.requeue(session)
     if (how === 'clear' || how === 'left') asks.onOwnerTyped(session, clock())

@@ -6,6 +6,7 @@ import { MCP_ENGINE } from '../base/protocol.ts'
 import { cardOperations } from '../cards/operations.ts'
 import { viewRule } from '../cards/rules.ts'
 import { viewCard } from '../cards/view.ts'
+import { collisionOperations } from '../collisions/operations.ts'
 import { connectEngines, disconnectEngines } from '../engines/connections.ts'
 import { gateOperations } from '../gate/operations.ts'
 import { type Caller, type Operation, operation, textUpTo } from '../sessions/operation.ts'
@@ -40,6 +41,7 @@ function declare(core: Core, host: Host) {
     ...sessionOperations({ ...core, onReport: (session, state, text) => asks.onReport(session, state, text)?.id }),
     ...cardOperations({ ...core, overturn: core.holds.overturn }),
     ...gateOperations(core),
+    ...collisionOperations({ ...core, refresh: host.refresh }),
 
     status: operation({
       who: 'anyone',
@@ -67,6 +69,8 @@ function declare(core: Core, host: Host) {
         cards: queue.open().map((card) => viewCard(card, registry.get(card.session))),
         sessions: board.list(caller),
         refused: core.holds.refusedCards().map((card) => viewCard(card, registry.get(card.session))),
+        ...core.picture.view(caller),
+        uncompared: core.picture.problems(),
         freezes: core.freezes.list(),
         rules: core.rules.list().map(viewRule),
         log: entries(LOG_ON_DESK, caller),

@@ -20,7 +20,7 @@ const MOST_ACTIONS = 40
 
 export type Gate = ReturnType<typeof createGate>
 
-interface Deps extends Pick<Surroundings, 'sessionOfProcess' | 'dirtyPaths'> {
+interface Deps extends Pick<Surroundings, 'sessionOfProcess' | 'dirtyPaths' | 'collisionsOf'> {
   log: Log
   clock: Clock
   registry: Registry
@@ -32,18 +32,8 @@ interface Deps extends Pick<Surroundings, 'sessionOfProcess' | 'dirtyPaths'> {
 }
 
 /** Decides on the held actions of a tool call. It may refuse a call or have it asked about; it never allows one. */
-export function createGate({
-  log,
-  clock,
-  registry,
-  mailbox,
-  rules,
-  grants,
-  holds,
-  freezes,
-  sessionOfProcess,
-  dirtyPaths,
-}: Deps) {
+export function createGate(deps: Deps) {
+  const { log, clock, registry, mailbox, rules, grants, holds, freezes } = deps
   /** Looks for evidence that outlast one hook's patience, by grant. */
   const inquiries = new Map<number, Promise<unknown>>()
 
@@ -61,8 +51,8 @@ export function createGate({
     return inquiry
   }
 
-  const ruleFor = (session: Session, { scope, offer }: Subject) =>
-    rules.match(session, scope) ?? (offer && rules.match(session, offer))
+  const ruleFor = (session: Session, { scope, offer, collisions }: Subject) =>
+    collisions.length ? undefined : (rules.match(session, scope) ?? (offer && rules.match(session, offer)))
   const saysGo = (rule?: Rule) => rule !== undefined && JSON.parse(rule.choices)[0] === 'go'
 
   /** What no grant or rule can get past. */
@@ -126,7 +116,7 @@ export function createGate({
       const others = registry.live().filter(({ key }) => key !== session.key)
       const started = Date.now()
       const subjects = await Promise.all(
-        actions.map((action) => subjectOf(action, { session, call, cwd, others, sessionOfProcess, dirtyPaths })),
+        actions.map((action) => subjectOf(action, { ...deps, session, call, cwd, others })),
       )
       const used = subjects
         .flatMap((subject) => grants.standing(session, subject) ?? [])

@@ -1,23 +1,13 @@
-import { resolve } from 'node:path'
 import { gitText } from '../base/git.ts'
+import { remoteTip } from '../base/remote.ts'
 import { viewPullRequest } from './hosts.ts'
 import type { Trace } from './subject.ts'
 
 type Push = Extract<Trace, { push: unknown }>['push']
 
-/** The remote's own word for a ref: '' if it has none. Asked from outside the repository, whose config may name programs. */
-async function remoteTip({ root, remote, ref }: Push): Promise<string | undefined> {
-  const url = (await gitText(root, ['remote', 'get-url', '--push', '--', remote])) ?? remote
-  const address = url.includes(':') ? url : resolve(root, url)
-  const listing = await gitText('/', ['-c', 'protocol.ext.allow=never', 'ls-remote', '--', address, ref, `${ref}^{}`], {
-    timeoutMs: 10_000,
-  })
-  return listing?.split('\n').at(-1)?.split('\t')[0]
-}
-
 async function refStood(push: Push, failed: boolean): Promise<boolean> {
   const { root, remote, ref, commit, before, forced } = push
-  const tip = await remoteTip(push)
+  const tip = await remoteTip(root, remote, ref)
   // A push that lands also moves the tracking ref, which is the evidence left when the remote is out of reach.
   if (tip === undefined)
     return (

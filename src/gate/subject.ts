@@ -44,6 +44,8 @@ export interface Subject {
   /** A class of harmless cases that it belongs to, for which one rule may stand. */
   offer?: Scope
   trace?: Trace
+  /** What the work that it lands collides with. No standing rule covers that. */
+  collisions: string[]
   /** Another session could change what it will do while a dialog is open. */
   exposed: boolean
   /** For a merge that does not name its repository, number and head: the same merge with them. */
@@ -57,6 +59,8 @@ export interface Surroundings {
   /** The other live sessions. */
   others: Session[]
   sessionOfProcess(pid: number): Session | undefined
+  /** What a worktree's work collides with, in sentences. */
+  collisionsOf(root: string, session: Session): Promise<string[]>
   dirtyPaths(root: string): Promise<{ path: string; fingerprint: string }[]>
 }
 
@@ -262,6 +266,10 @@ export async function subjectOf(action: Action, around: Surroundings): Promise<S
   const dir = action.dir ?? around.cwd
   const checkout = findCheckout(dir)
   const shipsTree = SHIPS_THE_TREE.has(kind) || ((kind === 'merge' || action.scripted) && !merge)
+  const colliding =
+    checkout && (kind === 'merge' || kind === 'push-default')
+      ? around.collisionsOf(checkout.root, around.session).catch(() => [])
+      : []
   const facts = merge
     ? await mergeFacts(action, merge, checkout)
     : checkout && shipsTree
@@ -290,6 +298,7 @@ export async function subjectOf(action: Action, around: Surroundings): Promise<S
     },
     ...facts,
     identity: digest(identity),
+    collisions: await colliding,
     details: [...(place ? [`In ${withTilde(place)}`] : []), ...(facts.details ?? [])],
     pin: { flags, exact, ...facts.pin },
   }

@@ -54,7 +54,10 @@ export function contextOf(subjects: Subject[], call: Call, notes: string[]): str
     ...(action.scripted ? ['**The script makes new commits before it does this.**'] : []),
     ...(action.unresolved && !action.merge ? ['**Part of this is known only when it runs.**'] : []),
   ])
-  return [...notes.map((note) => `**${note}**`), callInFull(call), ...parts].filter(Boolean).join('\n\n')
+  const warnings = new Set(subjects.flatMap(({ collisions }) => collisions))
+  return [...[...notes, ...warnings].map((note) => `**${note}**`), callInFull(call), ...parts]
+    .filter(Boolean)
+    .join('\n\n')
 }
 
 const pinnedForms = (commands: (string | null | undefined)[]) => commands.filter(Boolean).join('\n')

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import type { Paths } from '../base/paths.ts'
 import { type Agent, MCP_ENGINE } from '../base/protocol.ts'
+import { ping } from '../base/socket.ts'
 import { createClient } from '../cli/client.ts'
-import { ping } from '../cli/socket.ts'
 import { agentsIn } from '../engines/variables.ts'
 
 const FAREWELL_MS = 1000

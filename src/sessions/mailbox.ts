@@ -120,17 +120,16 @@ export function createMailbox({
       return id
     },
 
-    /** Takes back queued mail that no longer holds. */
-    withdraw(session: Session, topic: string): void {
-      if (
-        db.run(
-          "DELETE FROM mail WHERE session = ? AND status != 'delivered' AND status = 'queued' AND topic = ?",
-          session.key,
-          topic,
-        )
-      )
-        log.appendMinor('mail.withdrawn', `Mail for ${session.name} no longer holds`, session)
+    /** Takes back queued mail that no longer holds. Returns whether there was any. */
+    withdraw(session: Session, topic: string): boolean {
+      const stale = queued(session).filter((mail) => mail.topic === topic)
+      for (const { id } of stale) db.run('DELETE FROM mail WHERE id = ?', id)
+      if (stale.length) log.appendMinor('mail.withdrawn', `Mail for ${session.name} no longer holds`, session)
+      return stale.length > 0
     },
+
+    /** Whether mail on this topic has yet to reach the session. */
+    holds: (session: Session, topic: string) => undelivered(session).some((mail) => mail.topic === topic),
 
     /**
      * Mail to ride on a reply to one of the session's events. `settle` must be told whether the reply got out.

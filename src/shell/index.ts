@@ -1,4 +1,4 @@
-export { checkoutAt, exists, namesIn, readText } from './disk.ts'
+export { checkoutAt, exists, isFolder, namesIn, readText } from './disk.ts'
 export { type FileEffect, fileEffectsOf, reachOf } from './file-effects.ts'
 export { type GitCall, gitCallOf } from './git-call.ts'
 export { type GitConfig, globalGitConfigFiles, readGitConfig } from './git-config.ts'

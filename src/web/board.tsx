@@ -6,6 +6,35 @@ import { TextBox } from './text-box.tsx'
 
 const MARKS: Record<SessionView['state'], string> = { working: '●', waiting: '◆', idle: '○', ended: '–', dead: '✕' }
 
+function WorkingSet({ name }: { name: string }) {
+  const set = desk.value?.workingSets.find(({ session }) => session === name)
+  if (!set) return null
+  const files = [
+    ...set.worktrees.flatMap(({ claimed, probable }) => [...claimed, ...probable.map((path) => `${path} (probably)`)]),
+    ...set.outside,
+  ]
+  const kinds = new Set(desk.value?.collisions.flatMap(({ kind, sessions }) => (sessions.includes(name) ? kind : [])))
+  const facts = [
+    files.length &&
+      `Changing ${files.slice(0, 3).join(', ')}${files.length > 3 ? ` and ${files.length - 3} more` : ''}`,
+    set.ports.length && `port ${set.ports.join(', ')}`,
+    set.stashes.length && `${set.stashes.length} stashed`,
+    ...set.worktrees.map(({ pullRequest }) => pullRequest),
+    ...set.blockers,
+  ].filter(Boolean)
+  if (!facts.length && !kinds.size) return null
+  return (
+    <p class="quiet">
+      {[...kinds].map((kind) => (
+        <span key={kind} class="tag critical">
+          {kind}
+        </span>
+      ))}{' '}
+      {facts.join(' · ')}
+    </p>
+  )
+}
+
 function Session({ session }: { session: SessionView }) {
   const {
     name,
@@ -42,6 +71,7 @@ function Session({ session }: { session: SessionView }) {
         </p>
       )}
       {state === 'idle' && lastWords && lastWords !== report?.text && <p class="quiet">Last said: {lastWords}</p>}
+      <WorkingSet name={name} />
       {(undelivered > 0 || limit) && (
         <p>
           {undelivered > 0 && (

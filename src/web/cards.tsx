@@ -16,6 +16,7 @@ const KINDS: Record<CardView['kind'], string> = {
   approval: 'request',
   hold: 'held',
   alert: 'alert',
+  collision: 'collision',
 }
 
 const Asker = ({ card }: { card: CardView }) => (

@@ -3,6 +3,7 @@ import { render } from 'preact'
 import { signIn } from './api.ts'
 import { Board } from './board.tsx'
 import { Cards } from './cards.tsx'
+import { Collisions } from './collisions.tsx'
 import { onKey } from './keys.ts'
 import { Log } from './log.tsx'
 import { Standing } from './standing.tsx'
@@ -49,6 +50,7 @@ const Page = () => (
         <div class="columns">
           <div>
             <Cards />
+            <Collisions />
             <Standing />
           </div>
           <div>

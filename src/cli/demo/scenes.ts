@@ -21,7 +21,26 @@ const write = (session: Simulated, path: string, content: string) => {
   return session.tool('Write', { file_path, content }, { effect: () => writeFile(file_path, content) })
 }
 
+/** Two sessions change one line in their own worktrees. */
+const changesTheTotal = (name: string, task: string, total: string): Scene => ({
+  name,
+  task,
+  async play(session) {
+    await write(session, 'src/cart.js', `export const total = (items) => ${total}\n`)
+    await write(
+      session,
+      'README.md',
+      name === 'demo-tax'
+        ? `${DEMO_FILES['README.md']}\nTotals include tax.\n`
+        : `Coupons work.\n\n${DEMO_FILES['README.md']}`,
+    )
+    return 'The change to the total is written, and not yet committed.'
+  },
+})
+
 export const SCENES: Scene[] = [
+  changesTheTotal('demo-tax', 'Add tax to the cart total', 'withTax(sumOf(items))'),
+  changesTheTotal('demo-coupons', 'Take coupons off the cart total', 'sumOf(items) - couponsOf(items)'),
   {
     name: 'demo-jobs',
     task: 'Add a job queue for order emails',

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Paths } from '../../base/paths.ts'
 import { run } from '../../base/run.ts'
+import { post } from '../../base/socket.ts'
 import { createClient } from '../client.ts'
 import { answerHook } from '../hook.ts'
-import { post } from '../socket.ts'
 
 export type Simulated = ReturnType<typeof simulate>
 

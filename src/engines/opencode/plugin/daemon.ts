@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf } from '../../../base/errors.ts'
 import { ASK_AGAIN } from '../../../base/protocol.ts'
 import { run } from '../../../base/run.ts'
-import { post } from '../../../cli/socket.ts'
+import { post } from '../../../base/socket.ts'
 import type { Prompt, Wake } from '../../../sessions/mailbox.ts'
 import type { Fields, Places, Reply } from './api.ts'
 

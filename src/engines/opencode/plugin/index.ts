@@ -1,7 +1,7 @@
 // Runs inside OpenCode. An open window keeps the plugin that it loaded through any upgrade, so this only carries.
 import { writeFileSync } from 'node:fs'
 import { delimiter, dirname } from 'node:path'
-import { ping } from '../../../cli/socket.ts'
+import { ping } from '../../../base/socket.ts'
 import { PROBE_VARIABLE } from '../../variables.ts'
 import { SESSION_VARIABLE } from '../variables.ts'
 import type {
