@@ -5,6 +5,7 @@ import { expect } from 'vitest'
 import { run } from '../src/base/run.ts'
 import { gitIn } from '../src/testing/scratch.ts'
 import { until } from '../src/testing/until.ts'
+import { driver as claude } from './engines/claude.ts'
 import { driver, tool } from './engines/codex.ts'
 import { test as base } from './harness/fixture.ts'
 import { call, say } from './harness/model.ts'
@@ -334,4 +335,31 @@ test('the go for a push outlasts a try that the sandbox stopped', async ({ ready
   expect(permission.kind).toBe('permission')
   await world.json('answer', permission.id, 'allow')
   await until(pushed)
+})
+
+test('a Claude Code session and a Codex session collide in one checkout, and both ask the owner', async ({
+  ready: world,
+}) => {
+  const window = await connected(world)
+  const other = await openWindow(world, claude)
+  await window.run(driver.write('api.txt', 'codex\n'))
+  await other.run(claude.write(join(world.repo, 'page.txt'), 'claude\n'))
+  for (const file of ['api.txt', 'page.txt']) await appears(world, file)
+  const names = [(await window.session({ state: 'idle' })).name, (await other.session({ state: 'idle' })).name]
+
+  await window.run(driver.write('page.txt', 'codex\n'), driver.question('Wait for the page?', ['Wait', 'Move']))
+  expect((await window.told('rostrum worktree')).latest).toContain(names[1])
+  await other.run(claude.shell('echo claude > api.txt'), claude.question('Wait for the API?', ['Stay', 'Leave']))
+  expect((await other.told('rostrum worktree')).latest).toContain(names[0])
+  expect(['api.txt', 'page.txt'].map((file) => readFileSync(join(world.repo, file), 'utf8'))).toEqual([
+    'codex\n',
+    'claude\n',
+  ])
+
+  // The third card is Rostrum's own: each now waits on the other.
+  const cards = (await world.cards(3)).filter(({ question }) => question.startsWith('Wait for'))
+  expect(cards.map(({ session }) => session).sort()).toEqual(names.sort())
+  for (const card of cards) await world.json('answer', card.id, card.options[1].id)
+  await window.told('Move')
+  await other.told('Leave')
 })
