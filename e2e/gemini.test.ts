@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { expect } from 'vitest'
 import { until } from '../src/testing/until.ts'
 import { driver } from './engines/gemini.ts'
-import { hooksOnlyCases, mcpServerIn, ROSTRUM, sessionsOf, testWith } from './engines/grok-gemini-cases.ts'
-import { call } from './harness/model.ts'
+import { hooksOnlyCases, mcpServerIn, ROSTRUM, sessionsOf, testWith, timesIn } from './engines/grok-gemini-cases.ts'
+import { call, say } from './harness/model.ts'
 import { openWindow } from './harness/windows.ts'
 
 const test = testWith(driver)
@@ -85,4 +85,19 @@ test('a session keeps its id when a fallback to another model makes Gemini chang
   await window.run(driver.shell('sleep 2'), driver.report('Still me'))
   await until(async () => (await window.session({ id })).report)
   expect(await sessionsOf(world)).toHaveLength(2)
+})
+
+test('mail that Esc took out of the conversation comes again with the next prompt', async ({ world, open }) => {
+  const window = await open()
+  await world.json('send', (await window.session()).name, 'Do not lose this')
+  await window.run(async () => {
+    window.press('Escape')
+    await window.session({ state: 'idle' })
+    return say('Too late.')
+  })
+  await window.shows('Request cancelled')
+  await window.session({ state: 'idle' })
+  window.press('C-u')
+  await window.type('Once more')
+  expect(timesIn((await window.told('Once more')).all, 'Do not lose this')).toBe(1)
 })

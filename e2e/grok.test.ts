@@ -147,3 +147,16 @@ test("an agent started from Grok's dashboard is a second session in the same win
     { pid: window.pid, report: { text: 'From the dashboard' } },
   ])
 })
+
+test("each dialog is one card for its own call: in a batch, and a subagent's", async ({ world, open }) => {
+  const window = await open({ asks: true })
+  const task = world.model.script([...driver.guarded('echo one'), ...driver.guarded('echo two')], say('Done.'))
+  await window.run(call('spawn_subagent', { prompt: task, description: 'Help', background: false }))
+  for (const what of ['spawn_subagent', 'echo one', 'echo two']) {
+    const asked = async () => (await world.json('cards')).map(({ question }) => question)
+    await until(async () => (await asked()).length === 1 && (await asked())[0].includes(what), { explain: asked })
+    await driver.acceptDialog(window)
+  }
+  await world.cards(0)
+  await window.session({ state: 'idle' })
+})

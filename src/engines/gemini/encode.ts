@@ -3,6 +3,8 @@ import { memoryOf } from './memory.ts'
 import { type Payload, readPayload } from './payload.ts'
 import { callIn } from './tools.ts'
 
+const joined = (...texts: (string | undefined)[]) => texts.filter(Boolean).join('\n\n')
+
 const choiceOf = ({ question, header = 'Question', multi, options }: Question) => ({
   type: 'choice',
   question,
@@ -27,13 +29,17 @@ export function encode(verdict: Verdict, given: unknown): object | undefined {
   if (!payload) return undefined
   const { hook_event_name: hookEventName } = payload
   const memory = memoryOf(payload.session_id)
+  if (hookEventName === 'BeforeTool' || hookEventName === 'AfterAgent') memory.unanswered = undefined
   if (hookEventName === 'BeforeTool') return beforeTool(verdict, payload)
   if (hookEventName === 'AfterAgent') {
     memory.said = verdict.context ? (payload.prompt_response ?? '') : ''
     const systemMessage = 'mail from Rostrum keeps this turn going'
     return verdict.context ? { decision: 'deny', reason: verdict.context, systemMessage } : undefined
   }
-  const kept = hookEventName === 'AfterTool' ? memory.context.splice(0) : []
-  const additionalContext = [...kept, verdict.context].filter(Boolean).join('\n\n')
+  const prompting = hookEventName === 'BeforeAgent'
+  const kept = hookEventName === 'AfterTool' ? memory.context.splice(0) : prompting ? [memory.unanswered] : []
+  const additionalContext = joined(...kept, verdict.context)
+  if (prompting)
+    memory.unanswered = joined(payload.prompt?.startsWith('[rostrum]') ? payload.prompt : '', additionalContext)
   return additionalContext ? { hookSpecificOutput: { hookEventName, additionalContext } } : undefined
 }

@@ -6,6 +6,8 @@ interface Memory {
   said: string
   /** Text for the model that was given as a call began, which Gemini CLI takes only with a result. */
   context: string[]
+  /** What the turn's prompt brought, until the model has replied. Esc before then takes the prompt out of the conversation. */
+  unanswered?: string
   /** The parent of its last hook. */
   process?: number
 }

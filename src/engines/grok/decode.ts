@@ -7,7 +7,7 @@ import { wholeInput } from './conversation.ts'
 import { openSessions } from './files.ts'
 import { memoryOf, parentOf } from './memory.ts'
 import { type Payload, payloadSchema } from './payload.ts'
-import { callIn, dialogOf, picksIn } from './tools.ts'
+import { callIn, dialogOf, picksIn, SUBAGENT } from './tools.ts'
 
 /** Turns that Grok starts by itself, when a subagent, a background command or a monitor has news. */
 const OWN_TURN = /^(subagent|task|notifications|scheduler|workflow)-/
@@ -69,6 +69,10 @@ function ofSession(payload: Payload, aloneInWindow: boolean): Happening | undefi
       return { type: 'session.start', source: source !== 'new' ? 'resume' : aloneInWindow ? 'clear' : 'new' }
     case 'post_compact':
       return { type: 'session.start', source: 'compact' }
+    case 'subagent_start': {
+      const call = memory.calls.asked()
+      return call?.name === SUBAGENT ? { type: 'ask.closed', call } : { type: 'session.seen' }
+    }
     case 'session_end':
       return { type: 'session.end', reason: 'other' }
     case 'user_prompt_submit': {
@@ -100,6 +104,7 @@ function ofSubagent(payload: Payload, parent: string): Happening | undefined {
   const over = name.startsWith('stop') || name === 'session_end'
   const happening = over ? asked && { type: 'ask.closed' as const, call: asked } : duringTurn(payload)
   if (over) calls.clear()
+  if (!calls.some(() => true) && memoryOf(parent).caller === id) memoryOf(parent).caller = undefined
   if (happening?.type === 'ask.opened' && calls.asked()) asking.add(id)
   else if (!calls.asked()) asking.delete(id)
   return happening
@@ -108,14 +113,17 @@ function ofSubagent(payload: Payload, parent: string): Happening | undefined {
 export function decode(given: unknown, variable: Variable): SessionEvent | undefined {
   const payload = payloadSchema.safeParse(given).data
   if (!payload) return undefined
+  // A subagent's dialog is announced by its session.
+  if (payload.notificationType === 'permission_prompt')
+    payload.sessionId = memoryOf(payload.sessionId).caller ?? payload.sessionId
   const { sessionId: own, hookEventName: name, subagentId, subagentType } = payload
   // Claude Code's hook does not pass this variable on.
   if (variable('GROK_HOOK_NAME')) memoryOf(own).hooked = true
   if (name === 'subagent_start' && subagentId) memoryOf(subagentId).parent = memoryOf(own).parent ?? own
 
-  // A subagent's dialog may come without its type.
   const parent = subagentType && name !== 'subagent_start' ? parentOf(own) : memoryOf(own).parent
   const id = parent ?? own
+  if (name === 'pre_tool_use') memoryOf(id).caller = own
   const open = openSessions()
   const pid = open.find(({ session_id }) => session_id === id)?.pid
   const aloneInWindow = open.filter((entry) => entry.pid === pid).length === 1
@@ -135,4 +143,15 @@ export function decode(given: unknown, variable: Variable): SessionEvent | undef
     caveat: NEXT_TURN,
   }
   return { ...happening, session, subagent: Boolean(parent), mute: !HEARD.includes(name) }
+}
+
+/** A batch runs only when all its calls are approved, so the next call's start is the first sign that a dialog has gone. */
+export function follow(event: SessionEvent, emit: (event: SessionEvent) => void): void {
+  if (event.type !== 'tool.before') return
+  const { session, subagent } = event
+  const { calls } = memoryOf(memoryOf(session.id).caller ?? session.id)
+  const call = calls.asked()
+  if (!call || isPicker(call)) return
+  calls.end(call)
+  emit({ type: 'ask.closed', call, session, subagent, mute: true })
 }

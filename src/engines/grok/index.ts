@@ -1,7 +1,7 @@
 import type { Engine } from '../engine.ts'
 import { hooksOnly, whereRostrumIs } from '../hooks-only.ts'
 import { history } from './conversation.ts'
-import { decode } from './decode.ts'
+import { decode, follow } from './decode.ts'
 import { discover } from './discover.ts'
 import { encode } from './encode.ts'
 import { parentOf } from './memory.ts'
@@ -18,6 +18,7 @@ export const grok: Engine = {
   decode,
   recognise,
   encode,
+  follow,
   sessionOfShell: ({ id }) => id && parentOf(id),
   discover,
   history,

@@ -9,6 +9,8 @@ interface Memory {
   promptId?: string
   /** Set for a subagent. */
   parent?: string
+  /** Who began the latest call: itself or a subagent. */
+  caller?: string
   /** Its subagents that have a dialog open. */
   asking: Set<string>
   /** One of Rostrum's own Grok hooks has been heard from it. */

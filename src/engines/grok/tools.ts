@@ -14,7 +14,8 @@ const EDITORS = ['write', 'search_replace']
 const READERS = ['read_file', 'grep']
 export const PICKER = 'ask_user_question'
 export const PLAN = 'exit_plan_mode'
-const OTHERS_THAT_ASK = ['web_fetch', 'web_search', 'spawn_subagent', 'scheduler_create', 'workflow']
+export const SUBAGENT = 'spawn_subagent'
+const OTHERS_THAT_ASK = ['web_fetch', 'web_search', SUBAGENT, 'scheduler_create', 'workflow']
 
 /** The tools that a guard or a card needs. No other call waits for a hook. */
 export const MATCHER = `^(${[...SHELLS, ...EDITORS, ...READERS, PICKER, PLAN, ...OTHERS_THAT_ASK, '.+__.+'].join('|')})$`
