@@ -5,6 +5,7 @@ import { isRunning } from '../../src/base/processes.ts'
 import { until } from '../../src/testing/until.ts'
 import { test as base } from '../harness/fixture.ts'
 import { say } from '../harness/model.ts'
+import { commitToPush } from '../harness/remote.ts'
 import { openWindow, prepare } from '../harness/windows.ts'
 
 export const ROSTRUM = '~/.rostrum/bin/rostrum'
@@ -137,6 +138,20 @@ export function hooksOnlyCases(driver, { clear, interrupt, refuse, subagent, hea
     await driver.acceptDialog(desk)
     expect((await world.settled(card, 'answered')).answer).toBe('Postgres')
     expect(await world.json('cards', '--all')).toHaveLength(1)
+  })
+
+  test('with a daemon that hangs, a held action is refused and all else runs', async ({ world, open }) => {
+    const moved = commitToPush(world)
+    const window = await open()
+    const { pid } = (await world.json('status')).daemon
+    process.kill(pid, 'SIGSTOP')
+    try {
+      await window.run(driver.shell('git push origin main'), driver.shell('echo still-$((1+1))'))
+      await window.told('still-2')
+      expect(moved()).toBe(false)
+    } finally {
+      process.kill(pid, 'SIGCONT')
+    }
   })
 
   test('a closed window ends its session for good', async ({ world, open }) => {
