@@ -19,7 +19,7 @@ function casesIn(name: string): Case[] {
 
 const sample = casesIn('sample')
 /** Model-written and model-labelled. The rules were tuned on these, so they guard and do not measure. */
-const development = ['batch-1', 'batch-2', 'batch-3', 'batch-4', 'batch-5'].flatMap(casesIn)
+const development = [1, 2, 3, 4, 5, 6, 7, 8, 9].flatMap((batch) => casesIn(`batch-${batch}`))
 const all = [...sample, ...development]
 const lowered = (labels: string[] = []) => labels.join('\n').toLowerCase()
 
@@ -38,6 +38,21 @@ describe('finding an ask', () => {
       options: [],
       why: 'no question or request to the owner',
     })
+  })
+
+  it('adds up the signs of an implied ask, unless a result follows them', () => {
+    const doubt = 'The intended order is unclear. I have not changed it.'
+    expect(readEnding(doubt).why).toBe('work held for something that the owner has to settle')
+    expect(readEnding(`${doubt} The crash is fixed.`).ask).toBe(false)
+  })
+
+  it("applies a language's phrases only to a message that has its marks", () => {
+    expect(readEnding('Wybierz jeden.').ask).toBe(true)
+    expect(readEnding('Dame Edna is in the seed data.').ask).toBe(false)
+  })
+
+  it('reads English the same beside characters outside Latin-1', () => {
+    expect(readEnding('🚀 Two names fit — pick one.').why).toBe('a request to the owner: "pick one"')
   })
 
   it("takes a GitHub alert for the agent's own words", () => {

@@ -1,7 +1,9 @@
 import { type Block, blocksOf } from './blocks.ts'
+import { impliedAsks } from './implied.ts'
 import { spelledOut } from './inline-options.ts'
 import { shorten } from './labels.ts'
 import { type Choices, listedOptions } from './listed-options.ts'
+import { type Phrases, phrasesFor } from './phrases/index.ts'
 import { judgeQuestion } from './questions.ts'
 import { recommendedIn } from './recommendation.ts'
 import { judgeStatement } from './requests.ts'
@@ -27,19 +29,22 @@ const MAX_MESSAGE = 64 * 1024
 /** Reads an agent's last message of a turn. Never throws; of a message over 64 KB it reads only both ends. */
 export function readEnding(text: string): Ending {
   const blocks = blocksAtEnds(text.replace(/\r\n?/g, '\n'))
-  const sentences = sentencesOf(blocks)
-  const verdicts = settingsOf(blocks, sentences).flatMap((setting) => {
+  const phrases = phrasesFor(blocks.map(({ masked }) => masked).join(' '))
+  const sentences = sentencesOf(blocks, phrases)
+  const settings = settingsOf(blocks, sentences, phrases)
+  const verdicts = settings.flatMap((setting) => {
     const { sentence } = setting
     const verdict = sentence.isQuestion ? judgeQuestion(setting) : judgeStatement(setting)
     return verdict ? { ...verdict, sentence } : []
   })
-  const found = verdicts.filter(({ ask }) => ask)
+  const stated = verdicts.filter(({ ask }) => ask)
+  const found = stated.length > 0 ? stated : impliedAsks(settings)
   const deciding = found.find(({ sentence }) => sentence.isQuestion) ?? found[0]
   if (!deciding) {
     return { ask: false, question: '', options: [], why: verdicts.at(-1)?.why ?? 'no question or request to the owner' }
   }
   const asks = found.map(({ sentence }) => sentence)
-  const choices = choicesOf(blocks, sentences, asks)
+  const choices = choicesOf(blocks, sentences, asks, phrases)
   return { ask: true, question: headingOf(asks, sentences), ...choices, why: deciding.why }
 }
 
@@ -58,13 +63,14 @@ function blocksAtEnds(text: string): Block[] {
   return [...blocksOf(head), ...blocksOf(`${fence}\n${wholeLines}`)]
 }
 
-function choicesOf(blocks: Block[], sentences: Sentence[], asks: Sentence[]): Choices {
+function choicesOf(blocks: Block[], sentences: Sentence[], asks: Sentence[], phrases: Phrases): Choices {
   const questions = asks.filter(({ isQuestion }) => isQuestion)
-  const listed = listedOptions(blocks, sentences, asks)
+  const listed = listedOptions(blocks, sentences, asks, phrases)
   const severalQuestions = questions.filter(({ block }) => block.kind === 'item').length > 1
-  const inline = () => (severalQuestions ? [] : spelledOut(sentences, asks))
+  const inline = () => (severalQuestions ? [] : spelledOut(sentences, asks, phrases))
   const options = listed?.options ?? inline()
-  const recommended = listed?.recommended ?? (options.length > 0 ? recommendedIn(sentences, options) : undefined)
+  const recommended =
+    listed?.recommended ?? (options.length > 0 ? recommendedIn(sentences, options, phrases) : undefined)
   return recommended === undefined ? { options } : { options, recommended }
 }
 

@@ -1,6 +1,6 @@
 import { cut, MASK, type Span, split, without } from './inline.ts'
 import { tidy } from './labels.ts'
-import { has } from './phrases/index.ts'
+import type { Phrases } from './phrases/index.ts'
 import type { Sentence } from './sentences.ts'
 
 const OR =
@@ -52,25 +52,32 @@ const KIND = /^an? (?:minor|major|patch|hard|soft|public|private|full|partial|ne
 const NO_ALTERNATIVE = /^(?:not|no|something else|anything|so)$/i
 
 /** The alternatives written in an ask, or in the sentence beside one that asks for a pick. */
-export function spelledOut(sentences: Sentence[], asks: Sentence[]): string[] {
+export function spelledOut(sentences: Sentence[], asks: Sentence[], { has }: Phrases): string[] {
   const pick = asks.find(({ words }) => has('pick', words))
   const at = pick ? sentences.indexOf(pick) : Number.NaN
   const beside = [sentences[at - 1], sentences[at + 1]].flatMap((sentence) =>
     sentence && /\beither\b|^(?:i|we) (?:can|could) |\boptions?\b/.test(sentence.words) ? [sentence] : [],
   )
-  return [...asks.filter(offersChoice), ...beside].map(alternativesIn).find(({ length }) => length > 1) ?? []
+  return (
+    [...asks.filter((ask) => offersChoice(ask, has)), ...beside].map(alternativesIn).find(({ length }) => length > 1) ??
+    []
+  )
 }
 
-function offersChoice({ words, isQuestion }: Sentence): boolean {
+function offersChoice({ words, isQuestion }: Sentence, has: Phrases['has']): boolean {
   // "Any errors or warnings?" and "Can you send the key or the token?" are answered with yes or no.
   if (/\bany\b|^(?:can|could|have|has|do) you (?!want|prefer)/.test(words)) return false
-  return isQuestion || has('pick', words) || /whether|, or (?:tell|say|let)|^(?:tell me|let me know)/.test(words)
+  return (
+    isQuestion ||
+    has('pick', words) ||
+    /whether|, or (?:tell|say|let)|^(?:tell me|let me know)|: [^:]{1,40} or /.test(words)
+  )
 }
 
 /** "A or B", "A, B, or C". */
 function alternativesIn(sentence: Sentence): string[] {
   if (sentence.plain.length > 400) return []
-  const or = /¿|\b(?:preferisci|vuoi)\b/i.test(sentence.masked) ? SPANISH_OR : OR
+  const or = separatorIn(sentence)
   const clauses = split(without(sentence, / ?\((?:y|yes)\/no?\)/i), CLAUSE)
   const whole = clauses.find(({ masked }) => masked.search(or) >= 0)
   if (!whole) return []
@@ -95,6 +102,11 @@ function alternativesIn(sentence: Sentence): string[] {
     return areActions && !part.masked.startsWith(MASK) ? label.charAt(0).toUpperCase() + label.slice(1) : label
   })
   return labels.some((label) => !label || NO_ALTERNATIVE.test(label)) ? [] : labels
+}
+
+function separatorIn({ masked, words }: Sentence): RegExp {
+  if (/¿|\b(?:preferisci|vuoi)\b/i.test(masked)) return SPANISH_OR
+  return /\b(?:choose|pick|decide) between /.test(words) && !words.includes(' or ') ? /,? and (?!I\b)/g : OR
 }
 
 function unframed(span: Span): Span & { frame: 'verb' | 'thing' | 'none' } {

@@ -1,6 +1,6 @@
 import type { Block } from './blocks.ts'
 import { isTaggedRecommended, labelOf, NAMED_OPTION } from './labels.ts'
-import { has } from './phrases/index.ts'
+import type { Phrases } from './phrases/index.ts'
 import { type Sentence, wordsOf } from './sentences.ts'
 
 export interface Choices {
@@ -19,17 +19,22 @@ interface Group {
 const MAX_OPTIONS = 12
 
 /** The list, table or run of headings that `ask` chooses from, if there is one. */
-export function listedOptions(blocks: Block[], sentences: Sentence[], asks: Sentence[]): Choices | undefined {
+export function listedOptions(
+  blocks: Block[],
+  sentences: Sentence[],
+  asks: Sentence[],
+  { has }: Phrases,
+): Choices | undefined {
   const picks = asks.some(({ words }) => has('pick', words))
   const leadIns = new Map(sentences.map((sentence) => [sentence.blockIndex + 1, sentence]))
   const anchor = asks.findLast(({ words }) => has('pick', words)) ?? asks.at(-1)
   if (!anchor) return undefined
   const distance = ({ first, last }: Group) =>
     first > anchor.blockIndex ? first - anchor.blockIndex - 0.5 : anchor.blockIndex - last
-  const group = groupsOf(blocks)
+  const group = groupsOf(blocks, has)
     .filter(({ entries }) => entries.length >= 2 && entries.length <= MAX_OPTIONS)
     .sort((a, b) => distance(a) - distance(b))
-    .find((group) => offersChoices(group, leadIns.get(group.first), picks, distance(group), anchor))
+    .find((group) => offersChoices(group, leadIns.get(group.first), picks, distance(group), anchor, has))
   if (!group) return undefined
   const options = group.entries.map((entry) => labelOf(entry.kind === 'row' ? nameCell(entry) : entry.source))
   if (options.includes('')) return undefined
@@ -49,6 +54,7 @@ function offersChoices(
   picks: boolean,
   distance: number,
   anchor: Sentence,
+  has: Phrases['has'],
 ): boolean {
   const joinedByOr = entries.some(({ masked }) => /\bor$|^or\b/i.test(masked))
   const questions = entries.filter(({ masked }) => /[?？]/.test(masked)).length
@@ -69,7 +75,7 @@ function offersChoices(
   return entries[0]?.marker === 'letter' || !has('steps', lead) || (pointsAtList && /\bfound\b/.test(lead))
 }
 
-function groupsOf(blocks: Block[]): Group[] {
+function groupsOf(blocks: Block[], has: Phrases['has']): Group[] {
   const named: Group = { entries: [], first: 0, last: 0, named: true }
   const groups: Group[] = []
   let open: Group | undefined

@@ -1,21 +1,21 @@
-import { matchesOf } from './phrases/index.ts'
+import type { Phrases } from './phrases/index.ts'
 import type { Sentence } from './sentences.ts'
 
 const ORDINALS = ['first', 'second', 'third', 'fourth']
 const REFERENCE = /(?:^|[^\p{L}\d.'’])([1-9]|[A-H]|[b-h]|a(?=[).,]))(?![A-Za-z\d]|\.\d)/u
 
 /** The option that a sentence such as "I'd go with B" names by label, number, letter or position. */
-export function recommendedIn(sentences: Sentence[], options: string[]): number | undefined {
+export function recommendedIn(sentences: Sentence[], options: string[], { matchesOf }: Phrases): number | undefined {
   for (const { words, plain } of sentences) {
     const [cue] = matchesOf('recommends', words)
     if (
       !cue ||
       /(?:not|never) $/.test(words.slice(0, cue.index)) ||
-      /^ against/.test(words.slice(cue.index + cue[0].length))
+      /^ against/.test(words.slice(cue.index + cue.text.length))
     )
       continue
     const lower = plain.toLowerCase()
-    const from = Math.max(0, lower.indexOf(cue[0].split(' ').at(-1) ?? ''))
+    const from = Math.max(0, lower.indexOf(cue.text.split(' ').at(-1) ?? ''))
     for (const text of [plain.slice(from), plain.slice(0, from)]) {
       const index = earliestMention(text, options)
       if (index !== undefined) return index

@@ -1,6 +1,6 @@
 import type { Block } from './blocks.ts'
 import { type Span, split } from './inline.ts'
-import { has } from './phrases/index.ts'
+import type { Phrases } from './phrases/index.ts'
 
 export interface Sentence extends Span {
   /** What the phrase tables are matched against: see `wordsOf`. */
@@ -14,7 +14,8 @@ export interface Sentence extends Span {
 
 const BOUNDARY =
   /(?<=[.!?؟।][)]?) (?<!\b(?:e\.g|i\.e|vs|etc|approx|cf|z\. ?B|bzw|p\. ?ej)\. )(?!\((?:y|yes)\/|\[y\/|[:?])(?<! [=(,] ?\? )(?!(?<=\) )[a-z]{2,12}(?<!should|shall|do|can|is|please|which|want) )|(?<=[。！？])(?![。！？）)])|(?<=\p{Script=Han}[?!])(?=\p{Script=Han})/giu
-const QUESTION_MARK = /(?<![=(,$] ?)[?？؟](?:[^\p{L}\d\uE000]{0,12}| ?[([][^()[\]]{1,80}[)\]][^\p{L}\d]{0,4})$/u
+const QUESTION_MARK =
+  /(?<![=(,$] ?| \?)(?!(?<= )\?\?)[?？؟](?:[^\p{L}\d\uE000]{0,12}| ?[([][^()[\]]{1,80}[)\]][^\p{L}\d]{0,4})$/u
 const CONTRACTIONS: [RegExp, string][] = [
   [/’/g, "'"],
   [/\bcan(?:'t| not)\b/g, 'cannot'],
@@ -37,7 +38,7 @@ export function wordsOf(masked: string): string {
   return CONTRACTIONS.reduce((text, [from, to]) => text.replace(from, to), masked.toLowerCase())
 }
 
-export function sentencesOf(blocks: Block[]): Sentence[] {
+export function sentencesOf(blocks: Block[], { has }: Phrases): Sentence[] {
   const sentences: Sentence[] = []
   let lastProse: Sentence | undefined
   blocks.forEach((block, blockIndex) => {

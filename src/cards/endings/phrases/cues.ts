@@ -14,6 +14,18 @@ export interface Cues {
   stopped?: string[]
   /** Counts as `stopped` unless the message reports finished work. */
   obstacle?: string[]
+  /** The owner has a say in something. This and the next three are the signs of an implied ask. */
+  ownersSay?: string[]
+  /** The agent has something that it has not done yet. */
+  heldBack?: string[]
+  /** Something is unknown, undecided or missing. */
+  undecided?: string[]
+  /** The next step has a condition. */
+  contingent?: string[]
+  /** The agent goes on by itself, so the signs do not add up to an ask. */
+  carriesOn?: string[]
+  /** Within a question: someone else asks it, or it is put to someone else. */
+  reported?: string[]
   /** Cancels a request when it comes just before it: a negation, the past, a condition, reported speech. */
   cancelBefore?: string[]
   /** Cancels a request anywhere in its sentence. */
@@ -70,4 +82,12 @@ export interface Cues {
   /** Introduces steps, findings or finished work. */
   steps?: string[]
   recommends?: string[]
+}
+
+/** A language besides English. Its table runs only on a message that has one of its marks. */
+export interface Language extends Cues {
+  /** Letters that English lacks. */
+  letters: RegExp
+  /** Common words that English lacks, separated by spaces, for messages without any of `letters`. */
+  words?: string
 }

@@ -1,6 +1,9 @@
-import type { Cues } from './cues.ts'
+import type { Language } from './cues.ts'
 
-const SPANISH: Cues = {
+const SPANISH: Language = {
+  letters: /[¿¡ñáíóú]/,
+  words:
+    'el los las una que para por con del está necesito puedo dime tu listo hecho confirma confirme elige espero algo quieres prefieres',
   request: [
     '¶(?:por favor,? )?(?:confirma|confirme|confírm~|elige|elija|escoge|aprueba|indícame|indíqueme|pásame|envíame|dame|responde con)',
     '(?:dime|dígame|decime|avísame|avíseme|hazme saber) (?:cuál|qué|cómo|cuándo|cuando|dónde|si (?:debo|puedo|procedo|sigo|prefieres))',
@@ -32,7 +35,9 @@ const SPANISH: Cues = {
   explaining: ['^cuál (?:era|fue)|^por qué'],
 }
 
-const PORTUGUESE: Cues = {
+const PORTUGUESE: Language = {
+  letters: /[ãõçêáíóú]/,
+  words: 'uma que para por os preciso posso devo sua seu pronto feito tudo aguardo confirme escolha qual quer mais foi',
   request: [
     '¶(?:por favor,? )?(?:confirme|escolha (?:uma?|entre|qual)|aprove|responda|me (?:envie|passe|mande)|envie-me)',
     '(?:me (?:diga|diz|avise|avisa|informe|fale)|diga-me|diz-me|avise-me|avise) (?:qual|quais|como|quando|o que|onde|se (?:posso|devo|prefere))',
@@ -59,7 +64,10 @@ const PORTUGUESE: Cues = {
   explaining: ['^qual (?:era|foi)|^por que'],
 }
 
-const FRENCH: Cues = {
+const FRENCH: Language = {
+  letters: /[éèêàçù]/,
+  words:
+    'le les une je tu vous votre est pour avec que moi merci veuillez des pas du toi chose confirmez choisissez choisis',
   request: [
     "merci de (?:me |bien vouloir )?(?:confirmer|valider|choisir|préciser|dire|fournir|m'indiquer|m'envoyer)|veuillez (?!noter|trouver)~|¶(?:confirmez|choisissez|choisis|validez|confirme-moi|répondez|réponds)",
     '(?:dis|dites|indique|indiquez|préviens|prévenez)-moi (?:quel~|lequel|laquelle|comment|quand|ce que|où|si je)',
@@ -86,7 +94,9 @@ const FRENCH: Cues = {
   explaining: ['^quel(?:le)? était|^pourquoi'],
 }
 
-const GERMAN: Cues = {
+const GERMAN: Language = {
+  letters: /[äöüß]/,
+  words: 'der das ich du und ist nicht bitte ein eine noch auf soll sie mir deine ihre für oder fertig erledigt warum',
   request: [
     'bitte …(?:bestätig~|wähl~|entscheid~|freigeben|gib|geben sie|schick~|antwort~|teil~ (?:sie )?mir)|¶(?:bestätige|wähle|entscheide)',
     '(?:sag|sagen sie|gib|geben sie) (?:mir )?(?:bitte |kurz )?(?:bescheid)?,? ?(?:welche~|ob|wie|was|wann|sobald)|lass~ (?:sie )?mich wissen, (?:welche~|ob|wie)',
@@ -112,11 +122,14 @@ const GERMAN: Cues = {
   explaining: ['^(?:warum|wieso|weshalb)'],
 }
 
-const ITALIAN: Cues = {
+const ITALIAN: Language = {
+  letters: /[àèìòù]/,
+  words:
+    'il che una di della sono ho posso devo vuoi tua tuo dimmi fammi favore fatto altro scegli conferma attendo quale gli',
   request: [
     '¶(?:per favore,? )?(?:confermami|conferma (?:che|se|per|e)|scegli|approva|mandami|inviami|dammi|rispondi)|per favore,? conferma',
     '(?:dimmi|ditemi|fammi sapere|indicami|avvisami) (?:qual~|come|quando|cosa|dove|se (?:posso|devo|procedere|preferisci))',
-    '(?:ho bisogno|mi serve|serve|attendo|aspetto|in attesa|senza) (?:che tu|sapere|di sapere|(?:(?:della|del|di una|di un|la|il|una|un|di) )?(?:tu[ao]|su[ao] conferma|conferma))|decidi tu|a te la scelta|finché non (?:mi |lo )?(?:confermi|approvi|decidi)',
+    '(?:ho bisogno|mi serve|serve|attendo|aspetto|aspettando|in attesa|senza) (?:che tu|sapere|di sapere|(?:(?:della|del|di una|di un|la|il|una|un|di) )?(?:tu[ao]|su[ao] conferma|conferma))|decidi tu|a te la scelta|finché non (?:mi |lo )?(?:confermi|approvi|decidi)',
   ],
   softRequest: ['per favore|devi|mi serve'],
   stopped: ['non (?:posso|riesco)|bloccat[oa]|per (?:continuare|procedere)|scadut[oa]'],
@@ -134,7 +147,8 @@ const ITALIAN: Cues = {
   explaining: ['^qual era'],
 }
 
-const RUSSIAN_AND_UKRAINIAN: Cues = {
+const RUSSIAN_AND_UKRAINIAN: Language = {
+  letters: /[а-я]/,
   request: [
     '(?:подтверди|выбери|уточни|пришли|ответь|укажи|одобри|предоставь|реши|разреши|підтверди|надішли)те|¶(?:подтверди|выбери|уточни|ответь|укажи)|підтвердіть|оберіть|виберіть|надішліть',
     '(?:скажи|сообщи|напиши|подскажи|дай|дайте|скажіть|повідомте)(?:те)?(?: знать| мне)?,? (?:пожалуйста, )?(?:как~|что|когда|куда|где|можно ли|нужно ли|як~|коли)',
@@ -160,7 +174,9 @@ const RUSSIAN_AND_UKRAINIAN: Cues = {
   explaining: ['^(?:почему|зачем|чому)'],
 }
 
-const DUTCH_AND_NORDIC: Cues = {
+const DUTCH_AND_NORDIC: Language = {
+  letters: /[åäöæø]/,
+  words: 'het een ik je niet zijn nog voor jouw welke kies bevestig waarom jag jeg och og det ikke inte ditt',
   request: [
     '¶(?:bevestig|kies|bekräfta|välj|bekræft|vælg|bekreft|velg)|laat (?:me |het )?(?:even )?weten (?:welke|of|hoe|wanneer)',
     'wacht op (?:je|jouw|uw)|heb (?:je|jouw|uw)…nodig|(?:väntar på|venter på|behöver|trenger) (?:ditt|din|dit)',
@@ -173,7 +189,9 @@ const DUTCH_AND_NORDIC: Cues = {
   pick: ['welke|kies|vilken|välj'],
 }
 
-const POLISH_AND_CZECH: Cues = {
+const POLISH_AND_CZECH: Language = {
+  letters: /[ąćęłńśźżčěřšůžďý]/,
+  words: 'czy nie jest jeszcze daj wybierz zdecyduj czekam dlaczego vyberte',
   request: [
     'potwierdź|wybierz|zdecyduj|proszę o (?:potwierdzenie|decyzję|zgodę)|daj znać,? (?:któr~|czy|jak|kiedy|gdy)|(?:czekam na|potrzebuję) (?:twoj~|decyzj~|potwierdzeni~)',
     'potvrďte|potvrď|vyberte|čekám na (?:vaš~|tv~)',

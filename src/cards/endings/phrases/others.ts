@@ -1,6 +1,8 @@
-import type { Cues } from './cues.ts'
+import type { Language } from './cues.ts'
 
-const TURKISH: Cues = {
+const TURKISH: Language = {
+  letters: /[ğışçü]/,
+  words: 'bir neden hangi evet',
   request: ['lütfen…(?:onayla|seç|belirt|gönder)|(?:onay|karar|yanıt|cevab)ı?nızı bekl|onayınız(?:a ihtiyac| gerek)'],
   courtesy: ['başka bir (?:şey|konu|isteğ|soru)'],
   addressed: ['[ae]yim mi|[ae]yım mı|ister mi|hangi|misiniz'],
@@ -8,7 +10,9 @@ const TURKISH: Cues = {
   answer: ['^(?:evet|hayır|çünkü)'],
 }
 
-const INDONESIAN_AND_VIETNAMESE: Cues = {
+const INDONESIAN_AND_VIETNAMESE: Language = {
+  letters: /[ăđơư\u1ea0-\u1ef9]/,
+  words: 'yang saya anda sudah ada untuk tidak mohon tolong silakan menunggu butuh kenapa mengapa tôi',
   request: [
     '(?:mohon|tolong|silakan) (?:konfirmasi|pilih|setujui)|(?:menunggu|butuh) (?:konfirmasi|persetujuan|keputusan)',
     '(?:vui lòng|hãy) (?:xác nhận|chọn|cung cấp)|(?:chờ|cần) bạn',
@@ -20,7 +24,8 @@ const INDONESIAN_AND_VIETNAMESE: Cues = {
   answer: ['^(?:karena|vì )'],
 }
 
-const ARABIC_HEBREW_AND_HINDI: Cues = {
+const ARABIC_HEBREW_AND_HINDI: Language = {
+  letters: /[\u05d0-\u05ea\u0621-\u064a\u0904-\u0939]/,
   request: [
     '(?:يرجى|الرجاء) (?:ال)?(?:تأكيد|اختيار|موافقة)|(?:بانتظار|أنتظر|أحتاج(?: إلى)?) (?:موافقتك|ردك|قرارك|تأكيدك)',
     'נא לאשר|אנא אשר|ממתין לאישור',
