@@ -230,6 +230,29 @@ test('asks that were open before adoption are found in the transcript', async ({
   await world.settled(dialog, 'dropped')
 })
 
+test('what happened while Rostrum was off is caught up with', async ({ connected: world }) => {
+  const [answered, picking] = [await world.claude(), await world.claude()]
+  await answered.run(say('Should I merge it?'))
+  const [prose] = await world.cards(1)
+  await world.rostrum('off')
+  await answered.type('Not today')
+  await answered.told('Not today')
+  await picking.run(askDatabase())
+  await picking.shows('Which database?')
+  await sleep(500)
+  await world.up()
+  await world.settled(prose, 'dropped')
+  expect(await world.cards(1)).toMatchObject([{ question: 'Which database?', answerable: false }])
+})
+
+test('an approved plan returns its session to the mode that it had', async ({ connected: world }) => {
+  const window = await world.claude({ args: ['--permission-mode', 'acceptEdits'] })
+  await window.run(call('EnterPlanMode', {}), call('ExitPlanMode', {}), say('Planned.'))
+  await world.json('answer', (await world.cards(1))[0].id, 'allow')
+  await window.shows('Planned.')
+  await window.shows('accept edits on')
+})
+
 test('after off and after uninstall, an open window carries on without a word', async ({ world }) => {
   const settings = join(world.home, '.claude/settings.json')
   const mine = '{\n\t"model": "opus",\n\t"permissions": {"allow": ["Bash(true)"]}\n}'

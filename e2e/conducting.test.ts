@@ -50,6 +50,9 @@ test('after Esc only the owner wakes a session', async ({ connected: world }) =>
   expect(child.requests()).toHaveLength(asked)
   await world.json('send', name, 'Go ahead now')
   expect((await child.told('Go ahead now')).all).toMatch(/Carry on[\s\S]*Go ahead now/)
+  await child.session({ state: 'idle', undelivered: 0, limit: null })
+  await world.json('send', name, 'And once more')
+  await child.told('And once more')
 })
 
 test('an agent cannot answer a card, and a session that it starts bears its name', async ({ connected: world }) => {

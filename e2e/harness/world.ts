@@ -4,6 +4,8 @@ import { chmodSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, w
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { attempt } from '../../src/base/files.ts'
+import { isRunning } from '../../src/base/processes.ts'
 import { run } from '../../src/base/run.ts'
 import { makeRepo } from '../../src/testing/scratch.ts'
 import { until } from '../../src/testing/until.ts'
@@ -120,8 +122,9 @@ export async function createWorld({ cli = join(PROJECT, 'dist/cli.cjs'), env: mo
     if (panes.length) await run('tmux', ['-S', join(root, 'tmux'), 'kill-server'], { env })
     for (const closer of closers) await closer()
     model.close()
-    await sleep(300)
-    rmSync(root, { recursive: true, force: true, maxRetries: 10 })
+    await until(() => panes.every(({ pid }) => !isRunning(pid, null)))
+    // An engine's helpers may write a last file as they go.
+    await until(() => attempt(() => rmSync(root, { recursive: true, force: true }) ?? true), { every: 200 })
   }
 
   const cards = (count) =>

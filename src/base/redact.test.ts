@@ -16,6 +16,8 @@ test.for([
   `postgres://app:${value}@db.example.com/shop`,
   `curl -u admin:${value} https://example.com`,
   `--token ${value}`,
+  `DB_PASS=${value} STRIPE_KEY=${value}`,
+  `mysql -u app -p${value} shop`,
   `-----BEGIN OPENSSH PRIVATE KEY-----\n${value}`,
 ])('hides the secret in %j', (text) => {
   expect(redact(text)).not.toContain(value)
@@ -25,6 +27,7 @@ test.for([
 test.for([
   'Set GITHUB_TOKEN in the environment',
   'curl -H "Authorization: Bearer $GH_TOKEN"',
+  'max_token=4096',
   'TOKEN=$(gh auth token)',
   'interface User { password: string }',
   'commit 9f3c2ab4be19c29f3c2ab4be19c29f3c2ab4be19',

@@ -15,15 +15,18 @@ const SECRET_SHAPES: RegExp[] = [
   /(\bbearer\s{1,3})(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{16,}/gi,
   /(:\/\/[^\s:/@]{0,200}:)(?![$<{])[^\s/@]{1,200}(?=@)/g,
   /(\bcurl\b[^\n]{0,200}?\s(?:-u|--user)[ =]["']?[^\s:]{1,100}:)(?![$<{])[^\s"']+/g,
+  /(\b[A-Z][A-Z_]{1,40}_KEY=["']?)(?![$<{]|\[redacted)[^\s"']{12,}/g,
+  /(\b(?:mysql|mariadb)\w{0,8}\s[^\n]{0,200}?(?<=\s)-p)(?![$<{]|\[redacted)[^\s"']{4,}/g,
   /(--(?:password|token|secret|api-key)[ =]["']?)(?![$<{-])[^\s"']{6,}/g,
 ]
 
-const SECRET_NAME = '(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|private|secret)[_-]?key)'
+const SECRET_NAME =
+  '(?:pass(?:word|wd|phrase)|_pass|secret|(?<!(?:max|min|num)_)token|(?:api|access|private|secret)[_-]?key)'
 SECRET_SHAPES.push(
   new RegExp(String.raw`(${SECRET_NAME}["']?\s{0,3}[:=]\s{0,3}["'])(?![$<{]|\[redacted)[^"'\n]{4,500}(?=["'])`, 'gi'),
   new RegExp(String.raw`(${SECRET_NAME}=)(?![$<{=(]|\[redacted)[^\s"'\x60&;]{4,}`, 'gi'),
   // After a colon it may be prose or a type, so only a value with a digit counts.
-  new RegExp(String.raw`(${SECRET_NAME}(?:: | = ))(?=[\w+/=!@#%*-]{0,100}\d)[\w+/=!@#%*-]{7,}`, 'gi'),
+  new RegExp(String.raw`(${SECRET_NAME}"?(?:: | = ))(?=[\w+/=!@#%*-]{0,100}\d)[\w+/=!@#%*-]{7,}`, 'gi'),
 )
 
 const known = new Set<string>()

@@ -4,17 +4,26 @@ import { oneLine } from '../base/text.ts'
 import type { Session } from '../sessions/registry.ts'
 import type { ReportState } from '../sessions/reports.ts'
 import { type Card, type CardKind, type Draft, numbered } from './card.ts'
-import { readEnding } from './endings/index.ts'
+import { type Ending, readEnding } from './endings/index.ts'
 import type { Queue } from './queue.ts'
 import { wasDismissed } from './relay.ts'
-import { asksTheSame } from './similar.ts'
+import { addsNothing, sharesSubject } from './similar.ts'
 
 const labelled = (labels: string[]) => labels.map((label) => ({ label }))
+/** The message stays on the card with its own numbers, which differ from the keys once a later option is put first. */
+const optionsOf = ({ options, recommended }: Ending) =>
+  numbered(
+    options.map((label, place) => ({
+      label,
+      description: recommended ? `Choice ${place + 1} in its message` : undefined,
+    })),
+    recommended,
+  )
 const wordsOf = ({ question, options = [] }: Pick<Draft, 'question' | 'options'>) =>
   [question, ...options.map(({ label }) => label)].join(' ')
-const same = (card: Card, draft: Draft) =>
-  asksTheSame(wordsOf(card), wordsOf(draft)) ||
-  (asksTheSame(card.question, draft.question) && !(card.options.length && draft.options?.length))
+const repeats = (draft: Draft, card: Card) => addsNothing(wordsOf(draft), wordsOf(card))
+const isAbout = (text: string, card: Pick<Draft, 'question' | 'options'>) => sharesSubject(text, wordsOf(card))
+const WAITS_ON_CARD = /\b(held|hold|approv|desk|owner|your (go|answer|decision))/i
 
 /** Marks an ask that its window shows too, where the owner answers it by typing. */
 export const ALSO_IN_WINDOW = 'also in its window'
@@ -27,33 +36,51 @@ export function createAsks({ queue }: { queue: Queue }) {
     queue.pending(session).filter(({ kind, status }) => status === 'open' && kinds.includes(kind))
 
   /** Any new ask replaces the session's question in prose. A real question replaces a vaguer form of itself. */
-  function makeWayFor(session: Session, draft: Draft): void {
-    for (const card of openOf(session, 'prose')) queue.drop(card, 'replaced by a newer question')
-    for (const card of openOf(session, 'blocked'))
-      if (
-        draft.kind === 'blocked' ||
-        (['ask', 'picker', 'hold'].includes(draft.kind) && (card.turn === session.turn || same(card, draft)))
-      )
-        queue.drop(card, 'replaced by a newer question')
-    if (draft.kind === 'picker')
-      for (const card of openOf(session, 'ask')) if (same(card, draft)) queue.drop(card, 'asked again in a picker')
-  }
-
   function raise(session: Session, draft: Draft): Card {
-    makeWayFor(session, draft)
-    return queue.raise(session, draft)
+    if (draft.subagent) return queue.raise(session, draft)
+    const replaced = [
+      ...openOf(session, 'prose'),
+      ...(draft.kind === 'blocked' ? openOf(session, 'blocked') : []),
+      ...(draft.kind === 'picker'
+        ? openOf(session, 'ask').filter((card) => addsNothing(wordsOf(card), wordsOf(draft)) || repeats(draft, card))
+        : []),
+    ]
+    const blockers = ['ask', 'picker', 'hold'].includes(draft.kind)
+      ? openOf(session, 'blocked').filter(({ question }) => isAbout(question, draft))
+      : []
+    for (const card of [...replaced, ...blockers]) queue.drop(card, 'replaced by a newer question')
+    const earlier = blockers.map(({ question, context }) => `**${session.name} had reported:** ${context || question}`)
+    return queue.raise(session, { ...draft, context: [draft.context, ...earlier].filter(Boolean).join('\n\n') })
   }
 
   /** The card that already puts this to the owner, or whose answer the session has yet to see. */
   const standing = (session: Session, draft: Draft) =>
-    queue.pending(session).find((card) => card.kind !== 'permission' && card.kind !== 'plan' && same(card, draft))
+    queue.pending(session).find((card) => card.kind !== 'permission' && card.kind !== 'plan' && repeats(draft, card))
+
+  /** What is folded into a card stays readable there. */
+  function fold(session: Session, host: Card, text: string, data = host.data): Card {
+    if (
+      host.status !== 'open' ||
+      host.kind === 'prose' ||
+      host.turn !== session.turn ||
+      host.context.includes(redact(text))
+    )
+      return host
+    return queue.amend(host, {
+      data,
+      context: [host.context, `**${session.name} then said:**`, text].filter(Boolean).join('\n\n'),
+    })
+  }
 
   /** An explicit question. Asking it again, word for word, raises nothing. */
   function post(session: Session, draft: Draft): Card {
-    const words = oneLine(redact(draft.question), LIMITS.question)
-    const repeats = ({ kind, question }: Card) =>
-      ['ask', 'picker'].includes(kind) && oneLine(question, LIMITS.question) === words
-    return queue.pending(session).find(repeats) ?? raise(session, draft)
+    const exactly = (asked: Draft | Card) => oneLine(redact(wordsOf(asked)), 2 * LIMITS.question)
+    const asked = queue
+      .pending(session)
+      .find((card) => ['ask', 'picker'].includes(card.kind) && exactly(card) === exactly(draft))
+    if (!asked || !draft.critical || asked.critical || asked.status !== 'open') return asked ?? raise(session, draft)
+    queue.drop(asked, 'asked again as critical')
+    return raise(session, draft)
   }
 
   return {
@@ -65,58 +92,62 @@ export function createAsks({ queue }: { queue: Queue }) {
     },
 
     onReport(session: Session, state: ReportState, text: string): Card | undefined {
-      if (state !== 'blocked') {
+      if (state !== 'blocked' || !session.attended) {
         for (const card of openOf(session, 'blocked')) queue.drop(card, `${session.name} is no longer blocked`)
         return undefined
       }
-      const { options, recommended } = readEnding(text)
       const question = oneLine(text, 300)
       const draft: Draft = {
         kind: 'blocked',
         route: 'mail',
         question,
         context: question === text.trim() ? '' : text,
-        options: numbered(labelled(options), recommended),
+        options: optionsOf(readEnding(text)),
       }
-      const cause = openOf(session, 'ask', 'hold', 'approval').find(({ turn }) => turn === session.turn)
-      return cause ?? standing(session, draft) ?? raise(session, draft)
+      const cause = openOf(session, 'ask', 'hold', 'approval').find(
+        (card) =>
+          text.includes(card.id) || (card.turn === session.turn && (isAbout(text, card) || WAITS_ON_CARD.test(text))),
+      )
+      return cause ? fold(session, cause, text) : (standing(session, draft) ?? raise(session, draft))
     },
 
     /** `found` dates an ending that was already there when the session was adopted. */
     onEnding(session: Session, text: string, found?: number): void {
-      const { ask, question, options, recommended } = readEnding(text)
+      const ending = readEnding(text)
+      const { ask, question } = ending
       if (!ask) return
       const draft: Draft = {
         kind: 'prose',
         route: 'mail',
         question,
         context: question === text.trim() ? '' : text,
-        options: numbered(labelled(options), recommended),
+        options: optionsOf(ending),
         quiet: found !== undefined,
         createdAt: found,
       }
-      // Only a turn that goes on to put a question of its own is more than a pointer to the card that it raised.
+      // An ending that puts no question of its own, or the same one at more length, only points at its turn's card.
+      const restates = ({ question: asked, options }: Card) =>
+        !/[?？]/.test(question) ||
+        addsNothing(asked, question) ||
+        (options.length > 1 && options.every(({ label }) => label.length > 3 && addsNothing(label, text)))
       const pointsAt = (card: Card) =>
         text.includes(card.id) ||
         (card.turn === session.turn &&
-          (card.kind === 'hold' || (['ask', 'blocked', 'approval'].includes(card.kind) && !/[?？]/.test(question))))
+          (card.kind === 'hold' || (['ask', 'blocked', 'approval'].includes(card.kind) && restates(card))))
       const host = queue.pending(session).find(pointsAt) ?? standing(session, draft)
       if (host) {
-        if (
-          host.status === 'open' &&
-          host.kind !== 'prose' &&
-          host.turn === session.turn &&
-          !host.context.includes(text)
-        )
-          queue.amend(host, {
-            context: [host.context, `**${session.name} then said:**`, text].filter(Boolean).join('\n\n'),
-          })
+        fold(session, host, text, host.kind === 'ask' && /[?？]/.test(question) ? ALSO_IN_WINDOW : host.data)
         return
       }
       const dismissed = queue
         .recent(session)
-        .some((card) => wasDismissed(card) && (card.closedAt ?? 0) >= session.typedAt && same(card, draft))
+        .some((card) => wasDismissed(card) && (card.closedAt ?? 0) >= session.typedAt && repeats(draft, card))
       if (!dismissed) raise(session, draft)
+    },
+
+    /** The conversation that asked is gone, so an answer would mean nothing to it. */
+    onCleared(session: Session): void {
+      for (const card of openOf(session, 'prose', 'blocked', 'ask', 'hold')) queue.drop(card, 'its window was cleared')
     },
 
     /** The owner has spoken in the session's own window, after whatever it asked before `at`. */

@@ -13,6 +13,8 @@ export const TRANSITIONS: Record<CardStatus, CardStatus[]> = {
 export interface Option {
   id: string
   label: string
+  /** The label before redaction, where that differs. Kept only until the answer is delivered. */
+  exact?: string
   description?: string
   recommended?: boolean
   /** Its place among the asker's own options, before the recommended one was put first. */
@@ -125,4 +127,4 @@ export const chosen = ({ options, answer }: Card): Option[] => options.filter(({
 
 /** The answer as the owner gave it. */
 export const answerText = (card: Card): string =>
-  [...chosen(card).map(({ label }) => label), card.answer?.text].filter(Boolean).join(', ')
+  [...chosen(card).map(({ label, exact }) => exact ?? label), card.answer?.text].filter(Boolean).join(', ')

@@ -117,7 +117,65 @@ describe('one question that arrives two ways is one card', () => {
   })
 })
 
+test('different questions stay apart, and a blocker is not lost behind one', async () => {
+  const { agent, cards } = await oneAgent()
+  for (const options of [
+    ['Postgres', 'SQLite'],
+    ['React', 'Vue'],
+  ])
+    await agent.call('ask', { question: 'Which one?', options })
+  await agent.call('link.report', { state: 'blocked', text: 'The production cache is down' })
+  await cards(3)
+})
+
+test('two edits of one place are two cards', async () => {
+  const { agent, cards, answer } = await oneAgent()
+  const replies = ['2', '999'].map((new_string) =>
+    agent.hook('PermissionRequest', {
+      tool_name: 'Edit',
+      tool_input: { file_path: '/srv/a', old_string: '1', new_string },
+    }),
+  )
+  for (const card of await cards(2)) await answer(card, card.context.includes('999') ? 'deny' : 'allow')
+  expect((await Promise.all(replies)).map(({ decision }) => decision.behavior)).toEqual(['allow', 'deny'])
+})
+
+test('dropping one question of a picker still sends the answers to the rest', async () => {
+  const { agent, cards, answer, owner } = await oneAgent()
+  const reply = agent.hook(
+    'PermissionRequest',
+    picker(question('Database?', ['Postgres', 'SQLite']), question('Port?', ['80', '81'])),
+  )
+  const [database, port] = await cards(2)
+  await owner('drop', { id: port.id, note: 'you choose' })
+  await answer(database, 'SQLite')
+  expect((await reply).decision.updatedInput.answers).toEqual({
+    'Database?': 'SQLite',
+    'Port?': '(no answer: dropped by the owner: you choose)',
+  })
+})
+
+test('a chosen option reaches its asker unredacted', async () => {
+  const { agent, answer } = await oneAgent()
+  const card = await agent.call('ask', { question: 'Which?', options: ['Set API_TOKEN=first', 'Set API_TOKEN=second'] })
+  expect(JSON.stringify(card)).not.toContain('second')
+  await answer(card, '2')
+  expect(await agent.mail()).toContain('> Set API_TOKEN=second')
+})
+
 describe('a question in prose', () => {
+  test("that is wider than the open one replaces it, and outlives a subagent's dialog", async () => {
+    const { agent, cards, answer } = await oneAgent()
+    await agent.ends('Should I delete the staging bucket?')
+    await agent.mail()
+    await agent.ends('Should I delete the staging bucket and the production database?')
+    const reply = agent.hook('PermissionRequest', { ...TOUCH, agent_id: 'a1' })
+    const [prose, permission] = await cards(2)
+    expect(prose.question).toContain('production')
+    await answer(permission, 'allow')
+    await reply
+  })
+
   test('gives way to the next ask, and is not asked again once dropped', async () => {
     const { agent, cards, card, owner } = await oneAgent()
     await agent.ends('Should I delete the staging bucket?')
@@ -148,7 +206,7 @@ describe('a question in prose', () => {
   })
 
   test('is relayed with the exact answer, which is scrubbed once delivered', async () => {
-    const { agent, cards, card, owner, paths, restart } = await oneAgent()
+    const { agent, cards, card, owner, paths } = await oneAgent()
     const secret = `sk-ant-${'x9'.repeat(20)}`
     await agent.ends('Which key should I use?')
     const [asked] = await cards(1)
@@ -159,8 +217,8 @@ describe('a question in prose', () => {
     expect((await card(asked)).status).toBe('answered')
     await agent.ends('Done.')
     expect(await card(asked)).toMatchObject({ status: 'relayed', answer: 'No. Use [redacted]' })
-    await restart()
-    expect(readFileSync(paths.database, 'latin1')).not.toContain(secret)
+    for (const file of [paths.database, `${paths.database}-wal`])
+      expect(readFileSync(file, 'latin1')).not.toContain(secret)
   })
 
   test('is no card for a headless run, whose dialogs are not waited on', async () => {

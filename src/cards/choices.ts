@@ -7,7 +7,7 @@ function optionFor(card: Card, choice: string): string {
   const loose = options.filter(({ label }) => withoutMark(label).toLowerCase() === choice.trim().toLowerCase())
   const option =
     options.find(({ id }) => id === choice) ??
-    options.find(({ label }) => label === choice) ??
+    options.find(({ label, exact }) => (exact ?? label) === choice) ??
     (loose.length === 1 ? loose[0] : undefined)
   if (option) return option.id
   const list = options.map(({ id, label }) => `${id} (${label})`).join(', ')

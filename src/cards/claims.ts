@@ -80,7 +80,9 @@ export function createClaims({ db, clock, registry, links, mailbox, queue, relay
           card.company === session.company &&
           card.route !== 'window' &&
           (conducts ? card.critical : card.session !== session.key && (!tray || trayOf(card) === tray)) &&
-          (link?.adopting || links.of(registry.get(card.session))?.id === link?.id) &&
+          (link?.adopting ||
+            link?.gathers === session.company ||
+            links.of(registry.get(card.session))?.id === link?.id) &&
           isFree(card),
       )
   }
@@ -103,11 +105,13 @@ export function createClaims({ db, clock, registry, links, mailbox, queue, relay
 
   /** Desks whose picker was answered in the turn now running. One that ignored its bell is not rung again for the same cards. */
   const worked = new Set<number>()
+  /** Sessions that have claimed in the turn now running. In any other turn, what a desk asks is its own. */
+  const atWork = new Set<number>()
 
   return {
     /** Returns the session's own claims if it has any, and otherwise takes the next cards. */
     claim(session: Session, tray?: Tray | 'all'): Card[] {
-      const link = links.of(session)
+      const link = links.forSeat(session, 'desk')
       if (!link)
         throw new RostrumError(
           'refused',
@@ -116,6 +120,7 @@ export function createClaims({ db, clock, registry, links, mailbox, queue, relay
         )
       if (!session.attended) throw new RostrumError('refused', 'A headless run has no window to ask the owner in.')
       if (link.conductor !== session.key) links.seatDesk(link, session)
+      atWork.add(session.key)
       if (tray) db.run('REPLACE INTO desk_trays VALUES (?, ?)', session.key, tray === 'all' ? null : tray)
       mailbox.withdraw(session, 'cards')
 
@@ -141,7 +146,7 @@ export function createClaims({ db, clock, registry, links, mailbox, queue, relay
       const claims = active(session)
       if (!claims.length) {
         const stale = db.run('DELETE FROM card_claims WHERE holder = ? AND NOT deferred', session.key)
-        return stale || links.roleOf(session) === 'desk' ? [] : undefined
+        return stale || (atWork.has(session.key) && links.roleOf(session) === 'desk') ? [] : undefined
       }
       return claims.map(({ card: seq, narrowedTo }) => {
         const card = queue.get(seq)
@@ -150,6 +155,8 @@ export function createClaims({ db, clock, registry, links, mailbox, queue, relay
         return question
       })
     },
+
+    isAtWork: (session: Session) => atWork.has(session.key) && links.roleOf(session) === 'desk',
 
     isAsking: (session: Session) => claimsOf(session).some(({ shown }) => shown !== null),
 
@@ -182,6 +189,7 @@ export function createClaims({ db, clock, registry, links, mailbox, queue, relay
     /** Its picker is closed, so its claims hold nothing up. */
     onTurnEnd(session: Session, since: number): void {
       db.run('DELETE FROM card_claims WHERE holder = ? AND NOT deferred', session.key)
+      atWork.delete(session.key)
       if (links.roleOf(session) !== 'desk') return
       if (worked.delete(session.key) || claimable(session).some(({ createdAt }) => createdAt >= since)) ring(session)
     },

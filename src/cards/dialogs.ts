@@ -9,7 +9,7 @@ import type { Log } from '../store/log.ts'
 import { ALSO_IN_WINDOW, type Asks } from './asks.ts'
 import { answerText, type Card, chosen, type Draft, numbered } from './card.ts'
 import type { Queue } from './queue.ts'
-import type { Relay } from './relay.ts'
+import { type Relay, wasDismissed } from './relay.ts'
 
 /** A background subagent's dialog stays hidden for as long as its hook is kept waiting. */
 const SUBAGENT_WAIT = 4 * SECOND
@@ -47,11 +47,14 @@ function answerFrom(cards: Card[]): DialogAnswer {
   if (card.kind === 'picker')
     return {
       kind: 'picks',
-      picks: cards.map((part) => ({ options: chosen(part).map(({ place }) => place ?? 0), text: part.answer?.text })),
+      picks: cards.map((part) => ({
+        options: chosen(part).map(({ place }) => place ?? 0),
+        text: part.answer ? part.answer.text : `(no answer: ${part.reason})`,
+      })),
     }
   const [choice = ''] = card.answer?.choices ?? []
   if (YES.includes(choice)) return { kind: 'allow', always: choice === 'always' }
-  const message = `[rostrum] The owner did not approve this (${card.id}):\n${quote(card.question)}\nThe owner's answer:\n${quote(answerText(card))}\nDo not try another route.`
+  const message = `[rostrum] The owner did not approve this (${card.id}):\n${quote(card.question)}\nThe owner's answer:\n${quote(answerText(card))}${card.kind === 'plan' ? '\nRevise the plan.' : card.answer?.text ? '' : '\nDo not try another route.'}`
   return { kind: 'deny', message }
 }
 
@@ -109,10 +112,12 @@ export function createDialogs({ db, log, clock, registry, queue, asks, relay }: 
 
   /** Undefined while the owner has yet to decide; null when the dialog is left to its window. */
   function outcome(cards: Card[]): DialogAnswer | null | undefined {
-    const now = cards.map(({ seq }) => queue.get(seq))
+    const all = cards.map(({ seq }) => queue.get(seq))
+    // A question that the owner dropped goes back unanswered with the rest of its picker.
+    const now = all.every(wasDismissed) ? all : all.filter((card) => !wasDismissed(card))
     if (now.every(({ status, call }) => status === 'answered' && call !== null)) {
       for (const card of now) queue.amend(card, { handed: true })
-      return answerFrom(now)
+      return answerFrom(all)
     }
     if (
       now.every(
@@ -164,7 +169,10 @@ export function createDialogs({ db, log, clock, registry, queue, asks, relay }: 
 
     /** A dialog that was open before adoption has no hook to answer through. */
     found(session: Session, call: Call, dialog: Dialog, at: number): void {
-      if (!ofCall(session, call).length) raise(session, call, dialog, { route: 'window', quiet: true, createdAt: at })
+      const raised = queue
+        .recent(session)
+        .some((card) => card.call === call.key && (card.status === 'open' || card.createdAt >= at))
+      if (!raised) raise(session, call, dialog, { route: 'window', quiet: true, createdAt: at })
     },
 
     /** The call's result shows whose answer won. */

@@ -100,7 +100,10 @@ export function createQueue({
     const { answer = card.answer, reason = null } = changes
     // The exact words are needed only until they are delivered.
     const kept = answer?.text && status !== 'answered' ? { ...answer, text: redact(answer.text) } : answer
+    const options = status === 'answered' ? card.options : card.options.map(({ exact: _, ...option }) => option)
+    if (status !== 'answered' && (kept?.text !== answer?.text || card.options.some(({ exact }) => exact))) db.scrub()
     db.update('cards', seq, {
+      options: JSON.stringify(options),
       status,
       answer: kept && JSON.stringify(kept),
       reason: reason && redact(reason),
@@ -135,6 +138,7 @@ export function createQueue({
       const options = (draft.options ?? []).map((option) => ({
         ...option,
         label: shown(option.label, LIMITS.question),
+        exact: draft.route === 'mail' && redact(option.label) !== option.label ? option.label : undefined,
         description: option.description ? shown(option.description, LIMITS.question) : undefined,
       }))
       const seq = db.insert('cards', {
@@ -165,7 +169,7 @@ export function createQueue({
 
     amend(
       card: Card,
-      changes: Partial<Pick<Card, 'route' | 'call' | 'request' | 'handed' | 'context' | 'subagent'>>,
+      changes: Partial<Pick<Card, 'route' | 'call' | 'request' | 'handed' | 'context' | 'subagent' | 'data'>>,
     ): Card {
       const { handed, subagent, context, ...rest } = changes
       db.update('cards', card.seq, {

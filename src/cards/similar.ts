@@ -5,18 +5,20 @@ const FILLER = new Set(
 
 /** Words, and single characters of the scripts that are written without spaces. */
 const termsOf = (text: string) =>
-  new Set(
-    (text.toLowerCase().match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{N}]+/gu) ?? [])
-      .filter((term) => !FILLER.has(term))
-      .map((term) => term.slice(0, 6)),
-  )
+  (text.toLowerCase().match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{N}]+/gu) ?? [])
+    .filter((term) => !FILLER.has(term))
+    .map((term) => term.slice(0, 6))
 
 /**
- * Whether two wordings ask one thing: all that the shorter one says, the longer one says too. "Delete the
- * staging bucket?" and "Delete the production bucket?" do not, and a wrong yes would hide a question.
+ * Whether `text` says nothing that `known` does not. "Delete the production bucket?" adds to "Delete the staging
+ * bucket?", and a wrong yes here would hide a question.
  */
-export function asksTheSame(one: string, other: string): boolean {
-  const [few, many] = [termsOf(one), termsOf(other)].sort((a, b) => a.size - b.size) as [Set<string>, Set<string>]
-  if (!few.size) return one.trim() === other.trim()
-  return [...few].every((term) => many.has(term))
+export function addsNothing(text: string, known: string): boolean {
+  const [terms, said] = [termsOf(text), new Set(termsOf(known))]
+  return terms.length ? terms.every((term) => said.has(term)) : known.includes(text.trim())
+}
+
+export function sharesSubject(one: string, other: string): boolean {
+  const said = new Set(termsOf(other))
+  return termsOf(one).some((term) => term.length > 3 && said.has(term))
 }

@@ -11,7 +11,7 @@ export function viewCard(card: Card, asker: Session) {
   const { id, kind, status, question, context, critical, multi, company, reason, createdAt } = card
   return {
     ...{ id, kind, status, session: asker.name, question },
-    options: card.options.map(({ place: _, ...option }) => option),
+    options: card.options.map(({ place: _place, exact: _exact, ...option }) => option),
     ...{ context, critical, multi, company, createdAt, reason },
     engine: asker.engine,
     task: asker.task,

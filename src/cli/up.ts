@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, RostrumError } from '../base/errors.ts'
@@ -7,6 +7,7 @@ import { count } from '../base/text.ts'
 import { which } from '../base/which.ts'
 import { enginesFound } from '../engines/connections.ts'
 import type { Engine, Site } from '../engines/engine.ts'
+import { agentsIn } from '../engines/variables.ts'
 import { openDesk } from './browser.ts'
 import { type Client, createClient } from './client.ts'
 import { atTerminal, confirm } from './confirm.ts'
@@ -42,6 +43,12 @@ async function settledStatus(client: Client, patienceMs: number) {
 export async function up(options: { yes?: boolean; open: boolean; note?: string }): Promise<void> {
   const paths = pathsIn()
   const client = createClient(paths)
+  if (existsSync(paths.off) && agentsIn(process.env).length)
+    throw new RostrumError(
+      'refused',
+      'The owner has switched Rostrum off.',
+      'Only the owner switches it on, with rostrum up in a terminal of their own.',
+    )
   rmSync(paths.off, { force: true })
   const site = { paths, app: await ensureDaemon(paths) }
   await client.call('up', {})

@@ -59,7 +59,11 @@ export function createNotices({
         JSON.stringify(sides.flatMap(({ root }) => root ?? [])),
       )
       mailbox.post(session, { kind: 'notice', topic: `collision ${key}`, text })
-      log.append('collision.found', `${session.name} is told: ${text}`, session)
+      log.append(
+        'collision.found',
+        `${session.name} is told of a ${finding.kind === 'conflict' ? 'conflict' : `${finding.kind} clash`} with ${other?.replace('that of ', '') ?? 'another session'} in ${pathList(paths.map((path) => ({ path })))}`,
+        session,
+      )
     }
   }
 

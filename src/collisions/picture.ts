@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { findCheckout, repositoryName } from '../base/git.ts'
 import { redact } from '../base/redact.ts'
 import type { Queue } from '../cards/queue.ts'
 import { type Caller, sees } from '../sessions/operation.ts'
@@ -26,6 +27,11 @@ export interface Collision {
 }
 
 const MOST_PATHS = 200
+
+function nameOf(root: string): string {
+  const checkout = findCheckout(root)
+  return checkout ? repositoryName(checkout) : basename(root)
+}
 
 export type Picture = ReturnType<typeof createPicture>
 
@@ -174,12 +180,7 @@ export function createPicture({
       if (!shared.length) return []
       const columns = [...new Set(shared.flatMap(([, roots]) => roots))]
       return {
-        repository:
-          repository
-            .replace(/\/\.git$/, '')
-            .replace(/\.git$/, '')
-            .split('/')
-            .at(-1) ?? repository,
+        repository: nameOf(columns[0] ?? ''),
         sessions: columns.map(label),
         files: shared.slice(0, 40).map(([path, roots]) => ({
           path,

@@ -13,11 +13,14 @@ const POLL = 10 * SECOND
 
 /** Finds sessions in the engines' own registries, which need no hook and no consent to read. */
 export function createDiscovery(
-  { db, clock, registry, asks }: Core,
+  { db, log, clock, registry, asks }: Core,
   engines: Engine[],
   lifecycle: Lifecycle,
   dispatch: Dispatch,
 ) {
+  /** Whatever a known session did after this, no daemon heard. */
+  const lastHeard = log.lastAt()
+  const caughtUp = new Set<number>()
   const applied = new Map<string, string>()
   const sources = engines.flatMap((engine) => engine.discover?.(() => worker.wake()) ?? [])
 
@@ -38,11 +41,13 @@ export function createDiscovery(
     const session = dispatch.observe(
       known?.connected ? { ...event, session: { ...event.session, cwd: undefined } } : event,
     )
-    if (known && session && !session.connected)
+    if (known && session && !(session.connected && caughtUp.has(session.key)))
       db.transaction(() => {
-        if (event.status === 'working') asks.onOwnerTyped(session, event.at)
-        lifecycle.catchUp(session, event)
+        if (event.status === 'working' && !session.connected) asks.onOwnerTyped(session, event.at)
+        if (event.status === 'waiting') registry.setState(session, 'waiting')
+        lifecycle.catchUp(session, event, session.connected ? lastHeard : 0)
       })
+    if (session) caughtUp.add(session.key)
     return true
   }
 

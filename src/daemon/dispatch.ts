@@ -51,7 +51,9 @@ export function createDispatch(core: Core, lifecycle: Lifecycle, guards: Guards)
     if (!picker) return {}
     return picker.length
       ? { picker }
-      : { deny: '[rostrum] You hold no open card, so there is nothing to ask. Run: rostrum cards claim' }
+      : {
+          deny: '[rostrum] You hold no open card, so there is nothing to ask. Run `rostrum cards claim` for more, or `rostrum cards release` to stop being the desk.',
+        }
   }
 
   function apply(session: Session, event: SessionEvent): Verdict {
@@ -104,7 +106,7 @@ export function createDispatch(core: Core, lifecycle: Lifecycle, guards: Guards)
         registry.update(session, { lastWords: oneLine(redact((event.error ?? event.text).slice(0, 4000)), 300) })
         dialogs.onTurnEnd(session)
         if (event.error) log.append('session.failed', `${session.name} stopped on an error: ${event.error}`, session)
-        else if (session.attended && links.roleOf(session) !== 'desk') asks.onEnding(session, event.text)
+        else if (session.attended && !claims.isAtWork(session)) asks.onEnding(session, event.text)
         endTurn(session)
         return {}
       case 'turn.interrupted':

@@ -16,12 +16,17 @@ export type Lifecycle = ReturnType<typeof createLifecycle>
 export function createLifecycle(core: Core, engines: Engine[], guards: Guards) {
   const { registry, links, mailbox, dialogs, asks, claims, log, clock } = core
 
-  /** An ask that was open before Rostrum could hear of it is in the transcript. */
-  function catchUp(session: Session, event: SessionEvent): void {
-    const { prompts = [], open } = engines.find(({ name }) => name === session.engine)?.history?.(session) ?? {}
+  /** An ask that was open before Rostrum could hear of it is in the transcript. Only what came after `since` is news. */
+  function catchUp(session: Session, event: SessionEvent, since = 0): void {
+    const {
+      prompts = [],
+      typedAt,
+      open,
+    } = engines.find(({ name }) => name === session.engine)?.history?.(session) ?? {}
     registry.update(session, { task: prompts.reduceRight(taskAfter, session.task) })
+    if (typedAt && typedAt > since) asks.onOwnerTyped(session, typedAt)
     const passive = event.type === 'session.seen' || event.type === 'session.status'
-    if (!open || !passive || !session.attended || clock() - open.at > DAY) return
+    if (!open || !passive || !session.attended || open.at < Math.max(since, clock() - DAY)) return
     const status = event.type === 'session.status' ? event.status : undefined
     if (open.kind === 'ending') {
       registry.update(session, { lastWords: oneLine(redact(open.text), 300) })
@@ -52,7 +57,8 @@ export function createLifecycle(core: Core, engines: Engine[], guards: Guards) {
     if (how !== 'clear') core.tracker.gone(session)
     claims.onTurnEnd(session, clock())
     mailbox.requeue(session)
-    if (how === 'clear' || how === 'left') asks.onOwnerTyped(session, clock())
+    if (how === 'clear') asks.onCleared(session)
+    if (how === 'left') asks.onOwnerTyped(session, clock())
     if (how !== 'clear')
       log.append(
         `session.${session.state}`,
@@ -76,6 +82,7 @@ export function createLifecycle(core: Core, engines: Engine[], guards: Guards) {
         const returning = event.type === 'session.start' || event.type === 'prompt' || event.type === 'tool.before'
         const moved = facts.pid !== undefined && facts.pid !== known.pid
         if (moved && event.type === 'session.seen' && !isRunning(facts.pid as number, null)) return undefined
+        if (moved && known.pid && registry.isGone(known, true)) stop(known, 'died')
         const onlySilent = known.state === 'dead' && known.pid === null
         if (!isLive(known) && !returning && !moved && !onlySilent) return undefined
         if (event.type === 'session.start') registry.update(known, { id: facts.id })

@@ -173,7 +173,7 @@ export function createInvoker(core: Core, host: Host) {
       const [issue] = parsed.error.issues
       throw new RostrumError(
         issue?.code === 'too_big' && issue.origin !== 'number' ? 'too_large' : 'usage',
-        `${String(issue?.path[0] ?? 'input')} ${issue?.message.replace(/^Invalid input:?/, 'is not valid:')}.`,
+        `${String(issue?.path[0] ?? 'input')} ${issue?.message.replace(/^Invalid input: expected (\w+).*/, 'must be a $1').replace(/^Too (big|small): expected \w+ to/, 'must')}.`,
       )
     }
     if (barred && caller.session) {

@@ -20,10 +20,10 @@ export function createWakers({ db, log, registry, mailbox }: Core, dispatch: Dis
     current.set(key, poll)
     db.transaction(() => {
       const lost = byPlugin && mailbox.settlePrompt(session, entered)
-      // After Esc an engine may refuse a plugin's prompts. The owner's own mail then tries the engine's bell, once.
-      const owners = lost && mailbox.latestFromOwner(session)
-      if (owners && session.paused && owners.id !== rungFor.get(key)) {
-        rungFor.set(key, owners.id)
+      // From Esc until the owner types there, an engine may refuse a plugin's prompts. Its bell is then tried, once a mail.
+      const latest = lost && mailbox.shouldRing(session) && mailbox.latest(session)
+      if (latest && latest !== rungFor.get(key)) {
+        rungFor.set(key, latest)
         engines.find(({ name }) => name === session.engine)?.ring?.(session)
       }
       if (replaces) log.appendMinor('session.listening', session.name, session)

@@ -41,7 +41,7 @@ function rulesFor({ gate, shared_paths }: Settings, dir: string): GateRules {
 
 /** The folders that an engine or git may have been moved to. No other variable of the session is known. */
 const KNOWN_VARIABLES =
-  /^(TMPDIR|XDG_CONFIG_HOME|CLAUDE_CONFIG_DIR|CODEX_HOME|GROK_HOME|(GEMINI|OPENCODE)_CONFIG_DIR|USER)$/
+  /^(TMPDIR|XDG_CONFIG_HOME|CLAUDE_CONFIG_DIR|CODEX_HOME|GROK_HOME|GEMINI_CLI_HOME|OPENCODE_CONFIG_DIR|USER)$/
 let known: GateContext['env'] | undefined
 
 export function gateContext(

@@ -123,5 +123,6 @@ export interface Outcome {
 export interface History {
   /** What the owner typed, newest first. */
   prompts?: string[]
+  typedAt?: number
   open?: { at: number } & ({ kind: 'dialog'; call: Call; dialog: Dialog } | { kind: 'ending'; text: string })
 }

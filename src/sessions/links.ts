@@ -21,6 +21,8 @@ export type Link = {
   noteBy: number | null
   conductor: number | null
   desk: number | null
+  /** The company whose sessions it adopts in the adopting link's place. */
+  gathers: string | null
   closedAt: number | null
 }
 
@@ -29,7 +31,7 @@ export type Membership = { link: string; session: number; explicit: 0 | 1; joine
 const MIGRATIONS = [
   `CREATE TABLE links (id TEXT PRIMARY KEY, adopting INTEGER NOT NULL, companies TEXT NOT NULL, note TEXT NOT NULL,
      noteBy INTEGER, conductor INTEGER REFERENCES sessions ON DELETE SET NULL,
-     desk INTEGER REFERENCES sessions ON DELETE SET NULL, openedAt INTEGER NOT NULL, closedAt INTEGER);
+     desk INTEGER REFERENCES sessions ON DELETE SET NULL, openedAt INTEGER NOT NULL, closedAt INTEGER, gathers TEXT);
    CREATE TABLE members (link TEXT NOT NULL REFERENCES links, session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
      explicit INTEGER NOT NULL, joinedAt INTEGER NOT NULL, leftAt INTEGER);
    CREATE UNIQUE INDEX one_link_per_session ON members (session) WHERE leftAt IS NULL;
@@ -105,7 +107,9 @@ export function createLinks({ db, log, clock, settings, registry, mailbox }: Dep
     )
     if (hasLeft || of(session)) return
     const parent = session.parent === null ? undefined : registry.get(session.parent)
-    const link = [parent && of(parent), adopting()].find((candidate) => candidate && admits(candidate, session))
+    const link = [parent && of(parent), open().find(({ gathers }) => gathers === session.company), adopting()].find(
+      (candidate) => candidate && admits(candidate, session),
+    )
     if (link) add(session, link, 0)
   }
 
@@ -151,7 +155,22 @@ export function createLinks({ db, log, clock, settings, registry, mailbox }: Dep
     log.append('link.seated', `${session.name} is the ${title} of ${link.id}`, session)
   }
 
+  function create({ adopts = false, companies = [] as string[] }): Link {
+    const id = `cl-${randomBytes(4).toString('hex')}`
+    db.insert('links', {
+      id,
+      adopting: adopts ? 1 : 0,
+      companies: JSON.stringify(companies),
+      note: '',
+      openedAt: clock(),
+    })
+    log.append('link.opened', `Link ${id} is open`)
+    if (adopts) registry.live().forEach(gather)
+    return byId(id) as Link
+  }
+
   return {
+    create,
     open,
     of,
     adopting,
@@ -172,20 +191,6 @@ export function createLinks({ db, log, clock, settings, registry, mailbox }: Dep
     roleOf(session: Session): 'conductor' | 'desk' | undefined {
       const link = of(session)
       return link?.conductor === session.key ? 'conductor' : link?.desk === session.key ? 'desk' : undefined
-    },
-
-    create({ adopts = false, companies = [] as string[] }): Link {
-      const id = `cl-${randomBytes(4).toString('hex')}`
-      db.insert('links', {
-        id,
-        adopting: adopts ? 1 : 0,
-        companies: JSON.stringify(companies),
-        note: '',
-        openedAt: clock(),
-      })
-      log.append('link.opened', `Link ${id} is open`)
-      if (adopts) registry.live().forEach(gather)
-      return byId(id) as Link
     },
 
     setNote(link: Link, text: string, author?: Session): void {
@@ -214,6 +219,19 @@ export function createLinks({ db, log, clock, settings, registry, mailbox }: Dep
       seat(link, 'conductor', session)
       remove(session)
       tellNote(session, link)
+    },
+
+    /** The link in which a session would take a seat. Where another company's session has it, its company gets a link of its own. */
+    forSeat(session: Session, role: 'conductor' | 'desk'): Link | undefined {
+      const link = of(session)
+      const holder = link?.[role] ? registry.get(link[role]) : undefined
+      if (!link?.adopting || !holder || !isLive(holder) || holder.company === session.company) return link
+      const own = create({ companies: [session.company] })
+      Object.assign(own, { note: link.noteBy === null ? link.note : '' })
+      db.run('UPDATE links SET gathers = ?, note = ? WHERE id = ?', session.company, own.note, own.id)
+      for (const child of children(link))
+        if (child.company === session.company && !membership(child)?.explicit) add(child, own, 0)
+      return of(session)
     },
 
     seatDesk: (link: Link, session: Session) => seat(link, 'desk', session),

@@ -103,6 +103,8 @@ export function createMailbox({
         text: redact(item.text),
         words: item.words && redact(item.words),
       })
+      if (item.kind === 'owner') registry.update(session, { paused: 0 })
+      if (redact(asText(item)) !== asText(item)) db.scrub()
       for (const listener of deliveryListeners) listener(item)
       log.appendMinor('mail.delivered', `Mail ${item.id} reached ${session.name}`, session)
     }
@@ -171,7 +173,8 @@ export function createMailbox({
       for (const { id, attempts } of batch)
         db.update('mail', id, { status: 'sent', via: 'prompt', attempts: attempts + 1 })
       const ids = batch.map(({ id }) => id)
-      const lines = batch.map(tagged).join('\n\n')
+      // Several answers in one prompt could not be told apart, so each note then quotes its own.
+      const lines = batch.map(batch.length > 1 ? asText : tagged).join('\n\n')
       return asOwner
         ? { ids, asOwner, text: batch.map(({ words }) => words).join('\n\n'), context: lines }
         : { ids, asOwner, text: lines }
@@ -205,7 +208,7 @@ export function createMailbox({
     requeue: (session: Session) =>
       void db.run("UPDATE mail SET status = 'queued' WHERE session = ? AND status != 'delivered'", session.key),
 
-    latestFromOwner: (session: Session) => undelivered(session).findLast(({ kind }) => kind === 'owner'),
+    latest: (session: Session) => undelivered(session).findLast(({ kind }) => kind !== 'notice')?.id,
 
     /** Whether an idle session should be rung awake to fetch its mail. */
     shouldRing: (session: Session) => session.state === 'idle' && mayWake(session, undelivered(session)),

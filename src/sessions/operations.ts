@@ -110,7 +110,9 @@ export function sessionOperations({ db, log, settings, registry, links, mailbox,
       who: 'agent',
       input: anyLink.extend({ note }),
       run({ link: id, note }, { caller: { session } }) {
-        const link = id ? links.require(id) : (links.of(session) ?? links.create({ companies: [session.company] }))
+        const link = id
+          ? links.require(id)
+          : (links.forSeat(session, 'conductor') ?? links.create({ companies: [session.company] }))
         links.conduct(link, session)
         if (note) links.setNote(link, note, session)
         return opened(link)

@@ -6,7 +6,7 @@ import type { Log } from '../store/log.ts'
 import { migrate } from '../store/migrate.ts'
 import type { Link, Links } from './links.ts'
 import type { Mailbox } from './mailbox.ts'
-import type { Registry, Session } from './registry.ts'
+import { isLive, type Registry, type Session } from './registry.ts'
 
 export const REPORT_STATES = ['working', 'blocked', 'idle', 'done'] as const
 export type ReportState = (typeof REPORT_STATES)[number]
@@ -92,6 +92,8 @@ export function createReports({ db, log, clock, registry, links, mailbox }: Deps
 
     read(link: Link, reader?: Session) {
       const reports = unread(link, reader?.company)
+      // The owner only looks over a conductor's shoulder.
+      if (!reader && link.conductor !== null && isLive(registry.get(link.conductor))) return reports
       for (const { id } of reports) db.update('reports', id, { unread: 0 })
       if (reports.length) ringConductor(link)
       return reports

@@ -115,6 +115,17 @@ test("no text crosses to another company's sessions, and the owner sees all", as
   expect((await owner('status', {})).problems).toEqual([expect.stringContaining('settings.yaml, line 1')])
 })
 
+test('with no company named for the link, each company can have its own conductor, and an emptied file drops no wall', async () => {
+  const [one, two] = [makeRepo(), makeRepo()]
+  const { session, owner, paths } = await openDesk({ settings: `companies: {one: ${one}, two: ${two}}` })
+  const [first, second, child] = [await session({ cwd: one }), await session({ cwd: two }), await session({ cwd: two })]
+  for (const conductor of [first, second]) await conductor.call('link.conduct')
+  writeFileSync(paths.settings, '')
+  await child.call('link.report', { state: 'done', text: 'Shipped' })
+  expect(await owner('link.read', {})).toHaveLength(1)
+  expect([await first.call('link.read'), await second.call('link.read')]).toMatchObject([[], [{ text: 'Shipped' }]])
+})
+
 describe('mail', () => {
   test('is queued until there is evidence, stuck after a minute, and never given to a subagent', async () => {
     const { session, owner, passTime } = await openDesk()

@@ -18,6 +18,8 @@ export function openSettings(paths: Pick<Paths, 'settings' | 'lastGoodSettings'>
   let settings: Settings | undefined
   let problem: string | undefined
 
+  const lastGood = (): Settings => settings ?? parseSettings(readIfThere(paths.lastGoodSettings) ?? '')
+
   function current(): Settings {
     const stat = statSync(paths.settings, { throwIfNoEntry: false })
     const now = `${stat?.ino} ${stat?.size} ${stat?.ctimeMs}`
@@ -26,12 +28,17 @@ export function openSettings(paths: Pick<Paths, 'settings' | 'lastGoodSettings'>
     try {
       if (stat && stat.size > LARGEST_FILE) throw new Error('settings.yaml is over the limit of 1 MB')
       const text = stat ? new TextDecoder().decode(readFileSync(paths.settings)) : ''
+      // An editor's save, or a slip, can leave the file missing or empty for a moment.
+      if (!text.trim() && Object.keys(lastGood().companies).length)
+        throw new Error(
+          'settings.yaml is missing or empty, so its companies stay in force. To remove them, write: companies: {}',
+        )
       settings = parseSettings(text)
       problem = undefined
       if (stat || readIfThere(paths.lastGoodSettings)) writeWhole(paths.lastGoodSettings, text, 0o600)
     } catch (error) {
       problem = messageOf(error)
-      settings ??= parseSettings(readIfThere(paths.lastGoodSettings) ?? '')
+      settings = lastGood()
     }
     return settings
   }

@@ -17,5 +17,6 @@ test.for([
     'line 3: companies.acme.paths.0: expected a path that starts with / or ~',
   ],
   ['gate:\n  hold: a\n  holds: b', 'line 3: gate.holds: there is no such key'],
+  ['company: a\ncompnies: {}', 'line 2: there is no key compnies; did you mean companies?'],
   ['just words', 'expected "key: value" lines'],
 ])('%j is refused with its line', ([text, why]) => expect(() => parseSettings(text)).toThrow(why))

@@ -74,6 +74,13 @@ export function openDatabase(path: string) {
       else callback()
     },
 
+    /** After a secret has been overwritten: empties the write-ahead log, which still holds the old page. */
+    scrub(): void {
+      const truncate = () => connection.exec('PRAGMA wal_checkpoint(TRUNCATE)')
+      if (committed) committed.push(truncate)
+      else truncate()
+    },
+
     close: () => connection.close(),
   }
 }

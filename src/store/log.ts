@@ -56,6 +56,8 @@ export function createLog(db: Database, clock: Clock) {
     appendMinor: writer(1),
     subscribe,
 
+    lastAt: () => db.get<{ at: number }>('SELECT at FROM events ORDER BY seq DESC LIMIT 1')?.at ?? 0,
+
     /** The latest events, oldest first. With `company`, only that company's. */
     recent: (limit: number, company: string | null = null) =>
       db

@@ -70,7 +70,9 @@ function Session({ session }: { session: SessionView }) {
           Reported {report.state} <Age since={report.at} /> ago: {report.text}
         </p>
       )}
-      {state === 'idle' && lastWords && lastWords !== report?.text && <p class="quiet">Last said: {lastWords}</p>}
+      {state === 'idle' && lastWords && lastWords !== report?.text && (
+        <p class="quiet">Last said: {lastWords.replace(/\*\*|`|#+ /g, '')}</p>
+      )}
       <WorkingSet name={name} />
       {(undelivered > 0 || limit) && (
         <p>

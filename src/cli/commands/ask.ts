@@ -15,7 +15,7 @@ export const ask = (program: Command) =>
     .option('--critical', 'put it first and notify at once')
     .option('--json', 'print JSON')
     .action(async (question, { option, context, critical, json }) =>
-      show({ json }, await call('ask', { question, options: option, context, critical }), ({ id }) => [
-        `On the owner's desk as ${id}. Do other work or end your turn; the answer comes as a message. Do not ask again.`,
+      show({ json }, await call('ask', { question, options: option, context, critical }), ({ id, limit }) => [
+        `On the owner's desk as ${id}. Do other work or end your turn; the answer comes as a message. Do not ask again.${limit ? ` (This session: ${limit}.)` : ''}`,
       ]),
     )

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { readFileSync, statSync } from 'node:fs'
 import type { Command } from 'commander'
 import { RostrumError } from '../../base/errors.ts'
@@ -22,16 +23,17 @@ const reportLines = (reports: OutputOf<'link.read'>) =>
 function readReport(path: string): string {
   if (path !== '-' && !statSync(path, { throwIfNoEntry: false }))
     throw new RostrumError('missing', `There is no file ${path}.`)
+  if (path !== '-' && statSync(path).isDirectory()) throw new RostrumError('usage', `${path} is a folder.`)
   if (path !== '-' && statSync(path).size > LIMITS.report * 4)
     throw new RostrumError(
       'too_large',
       `${path} is over the limit of ${LIMITS.report} characters.`,
       'Report the result, and give the path.',
     )
-  return new TextDecoder()
-    .decode(readFileSync(path === '-' ? 0 : path))
-    .replaceAll('\r\n', '\n')
-    .trim()
+  const bytes = readFileSync(path === '-' ? 0 : path)
+  if (!isUtf8(bytes))
+    throw new RostrumError('usage', `${path} is not UTF-8 text.`, 'Save it as UTF-8, and report again.')
+  return new TextDecoder().decode(bytes).replaceAll('\r\n', '\n').trim()
 }
 
 export function link(program: Command): void {

@@ -8,6 +8,7 @@ export const send = (program: Command) =>
     .description("Send the owner's or the conductor's message")
     .argument('<name>', 'a session, or all')
     .argument('<text...>')
+    .allowUnknownOption()
     .option('--json', 'print JSON')
     .action(async (to, words: string[], options) =>
       show(options, await call('send', { to, text: words.join(' ') }), (sent) =>

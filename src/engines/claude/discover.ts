@@ -34,13 +34,18 @@ function entryIn(name: string) {
   }
 }
 
-/** Posts the bell to the session's inbox, which takes it after Esc too. In bypass mode Claude Code first asks in the window. */
+/**
+ * Posts the bell to the session's inbox, which takes it after Esc too; in bypass mode Claude Code first asks in the
+ * window. The time makes each ring a new message, as the inbox drops a repeat.
+ */
 export function ring({ pid }: Session): void {
   const inbox = entryIn(`${pid}.json`)?.messagingSocketPath
   if (inbox)
     connect({ path: inbox })
       .on('error', () => {})
-      .end(`${JSON.stringify({ type: 'user', message: { role: 'user', content: BELL } })}\n`)
+      .end(
+        `${JSON.stringify({ type: 'user', message: { role: 'user', content: `${BELL} (${new Date().toISOString()})` } })}\n`,
+      )
 }
 
 function read(name: string): EventOf<'session.status'> | undefined {

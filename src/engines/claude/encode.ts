@@ -14,12 +14,8 @@ function decisionOf(answer: DialogAnswer, { tool_name: tool, tool_input: input, 
   }
   // Without `updatedInput`, an approval of a plan is ignored.
   if (tool === 'ExitPlanMode') {
-    const mode = answer.always ? 'acceptEdits' : 'default'
-    return {
-      behavior: 'allow',
-      updatedInput: {},
-      updatedPermissions: [{ type: 'setMode', mode, destination: 'session' }],
-    }
+    const acceptEdits = [{ type: 'setMode', mode: 'acceptEdits', destination: 'session' }]
+    return { behavior: 'allow', updatedInput: {}, updatedPermissions: answer.always ? acceptEdits : undefined }
   }
   return { behavior: 'allow', updatedPermissions: answer.always ? permission_suggestions : undefined }
 }

@@ -43,7 +43,12 @@ function toolOf(name: string, input: Input, cwd: string): Tool {
 
 export function callIn(name: string, input: Input, cwd = '/'): Call {
   const tool = toolOf(name, input, cwd)
-  if (tool.kind === 'edit') return callOf(name, tool, textAt(input, 'old_string', 'content')?.slice(0, 1000))
+  if (tool.kind === 'edit')
+    return callOf(
+      name,
+      tool,
+      [tool.change?.before, tool.change?.after].map((text) => text?.slice(0, 100_000)),
+    )
   const byInput = (tool.kind === 'other' || tool.kind === 'mcp') && name !== PLAN
   return callOf(name, tool, byInput ? Object.entries(input).sort(([a], [b]) => a.localeCompare(b)) : null)
 }

@@ -95,13 +95,16 @@ export function history(session: Session): History {
   for (const bytes of path ? WINDOWS : []) {
     const rows = [...rowsOf(path as string, bytes)]
     const open = openIn(rows, session.cwd)
-    const prompts = rows
-      .filter(
-        (row) => row.type === 'user' && !row.isMeta && !row.isCompactSummary && (originOf(row) ?? 'human') === 'human',
-      )
-      .map(textOf)
-      .filter((text) => text && !/^[<[]/.test(text))
-    found = { open: open ?? undefined, prompts }
+    const typed = rows.filter(
+      (row) =>
+        row.type === 'user' &&
+        !row.isMeta &&
+        !row.isCompactSummary &&
+        (originOf(row) ?? 'human') === 'human' &&
+        /^[^<[]/.test(textOf(row)),
+    )
+    const prompts = typed.map(textOf)
+    found = { open: open ?? undefined, prompts, typedAt: typed[0] && timeOf(typed[0]) }
     if (open !== undefined && (prompts.length || bytes > (WINDOWS[0] as number))) break
   }
   return found

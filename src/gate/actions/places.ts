@@ -12,7 +12,7 @@ const MACOS_TEMPORARY = /^(\/private)?\/var\/folders\/[^/]+\/[^/]+\/T(?=\/|$)/
 const ENGINE_SETTINGS: [folder: string, variable: string, entries: string][] = [
   ['.claude', 'CLAUDE_CONFIG_DIR', 'settings.json settings.local.json .claude.json CLAUDE.md hooks plugins'],
   ['.codex', 'CODEX_HOME', 'config.toml hooks.json hooks rules plugins AGENTS.md'],
-  ['.gemini', 'GEMINI_CONFIG_DIR', 'settings.json trustedFolders.json GEMINI.md hooks extensions policies'],
+  ['.gemini', 'GEMINI_CLI_HOME', 'settings.json trustedFolders.json GEMINI.md hooks extensions policies'],
   ['.grok', 'GROK_HOME', 'config.toml hooks plugins'],
   ['.config/opencode', 'OPENCODE_CONFIG_DIR', 'opencode.json opencode.jsonc config.json AGENTS.md plugins plugin'],
 ]
@@ -73,7 +73,9 @@ export class Places {
   readonly engineSettings = lazy(() => [
     ...ENGINE_SETTINGS.flatMap(([usual, variable, entries]) => {
       const moved = this.context.env[variable]
-      return [join(this.home(), usual), ...(moved ? [resolve(moved)] : [])].flatMap((folder) => {
+      // Gemini's variable names a home, and not the folder itself.
+      const inside = usual === '.gemini' ? usual : ''
+      return [join(this.home(), usual), ...(moved ? [resolve(moved, inside)] : [])].flatMap((folder) => {
         const paths = entries.split(' ').map((entry) => join(folder, entry))
         return exists(folder) ? paths.flatMap(withRealPath) : paths
       })
