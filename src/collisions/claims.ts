@@ -6,6 +6,7 @@ import type { Session } from '../sessions/registry.ts'
 import type { Database, Value } from '../store/database.ts'
 import type { Log } from '../store/log.ts'
 import { migrate } from '../store/migrate.ts'
+import type { FileIntent } from './intents.ts'
 import { fingerprintOf } from './scan/disk.ts'
 
 /** After this long without work, a session's files may be edited by others. A file outside git is let go after as long. */
@@ -15,7 +16,7 @@ export type Claim = {
   /** Absolute, with symlinks resolved. */
   path: string
   session: number
-  /** The worktree that holds it; empty outside any repository. */
+  /** The worktree that holds it; empty outside any repository, and for a file that git ignores. */
   root: string
   /** 0 for a change that was only inferred from git, and so is probably the session's. */
   sure: 0 | 1
@@ -26,13 +27,14 @@ export type Claim = {
   was: 0 | 1 | null
   /** Kept through a hand-over, although the file is clean. */
   reserved: 0 | 1
+  byShell: 0 | 1
   at: number
 }
 
 const MIGRATIONS = [
   `CREATE TABLE file_claims (path TEXT NOT NULL, session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
      root TEXT NOT NULL, sure INTEGER NOT NULL, call TEXT, before TEXT, was INTEGER, reserved INTEGER NOT NULL DEFAULT 0,
-     at INTEGER NOT NULL, PRIMARY KEY (path, session));
+     byShell INTEGER NOT NULL DEFAULT 1, at INTEGER NOT NULL, PRIMARY KEY (path, session));
    CREATE INDEX file_claims_root ON file_claims (root, session);
    CREATE INDEX file_claims_session ON file_claims (session, call)`,
 ]
@@ -74,12 +76,12 @@ export function createFileClaims({ db, log, clock }: { db: Database; log: Log; c
       select('sure AND path IN (SELECT path FROM file_claims WHERE sure GROUP BY path HAVING count(*) > 1)'),
 
     /** Taken before the call runs, so that two first edits have one winner. */
-    take(session: Session, call: Call, path: string, root = ''): void {
+    take(session: Session, call: Call, { path, root = '', byShell }: FileIntent): void {
       db.run(
-        `INSERT INTO file_claims (path, session, root, sure, call, before, at) VALUES (?, ?, ?, 1, ?, ?, ?)
+        `INSERT INTO file_claims (path, session, root, sure, call, before, byShell, at) VALUES (?, ?, ?, 1, ?, ?, ?, ?)
          ON CONFLICT DO UPDATE SET was = iif(call IS NULL, sure, was), before = coalesce(before, excluded.before), sure = 1,
-           call = excluded.call, at = excluded.at`,
-        ...[path, session.key, root, call.key, stamp(path), clock()],
+           call = excluded.call, root = excluded.root, byShell = excluded.byShell, at = excluded.at`,
+        ...[path, session.key, root, call.key, stamp(path), Number(byShell), clock()],
       )
     },
 
@@ -120,6 +122,11 @@ export function createFileClaims({ db, log, clock }: { db: Database; log: Log; c
           ({ path, call, reserved, at }) => !paths.has(path) && call === null && !reserved && at <= askedAt,
         ),
       )
+    },
+
+    /** Git will never see these files change, so their claims run out by time. */
+    markIgnored(paths: string[]): void {
+      for (const path of paths) db.run("UPDATE file_claims SET root = '' WHERE path = ? AND NOT byShell", path)
     },
 
     reserve(session: Session, reserved: boolean): void {

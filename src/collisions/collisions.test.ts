@@ -80,6 +80,7 @@ describe('in one checkout', () => {
       'git commit -m mine -- src/cart.js',
       'git rm -f src/cart.js',
       'git switch -c other',
+      'git diff | git apply -R',
       'git checkout -b other',
       "sed -i 's/a/b/' src/cart.js",
       "sed -i 's/a/b/' src/*.js",
@@ -109,6 +110,9 @@ describe('in one checkout', () => {
       'git commit -qm tax',
       'rm -rf dist',
       'git branch later',
+      'git switch -q main',
+      'git mv README.md src/',
+      'find src -type d -empty -delete',
     ])
       expect(await b.sh(command), command).toBeUndefined()
     expect(await a.sh('git restore src/cart.js')).toBeUndefined()
@@ -186,6 +190,40 @@ describe('in one checkout', () => {
     expect([read('README.md'), existsSync(join(repo, 'notes.txt'))]).toEqual(['hello\n', false])
     expect((await cli(b, 'restore')).stdout).toContain('Restored 2 files')
     expect(['README.md', 'notes.txt', 'src/tax.js'].map(read)).toEqual(["the owner's\n", 'untracked\n', 'tax\n'])
+  })
+
+  test("the owner's edit of a file is saved even when a session has edited or overwrites it too", async () => {
+    const { a, repo, read, cli } = await pair()
+    writeFiles(repo, { 'README.md': 'owner\n' })
+    await a.uses('Edit', { file_path: join(repo, 'README.md'), old_string: 'owner' }, () =>
+      writeFiles(repo, { 'README.md': 'owner and a\n' }),
+    )
+    await a.sh('git checkout -- README.md')
+    await cli(a, 'restore')
+    await sleep(15)
+    writeFiles(repo, { 'src/tax.js': 'owner\n' })
+    await a.sh('git show HEAD:src/tax.js > src/tax.js')
+    await cli(a, 'restore')
+    expect(['README.md', 'src/tax.js'].map(read)).toEqual(['owner and a\n', 'owner\n'])
+  })
+
+  test('a file that git ignores has one holder too', async () => {
+    const { a, b } = await pair()
+    await a.write('dist/.env', 'KEY=1')
+    expect(await b.write('dist/.env', 'KEY=2')).toContain("a's")
+    expect((await b.tries('git clean -fdx')).denied).toContain("a's")
+  })
+
+  test('a yes to a dialog that has waited does not let through what has since become harmful', async () => {
+    const { a, b, cards, answer } = await pair()
+    await b.tries('git reset --hard')
+    const reply = b.hook('PermissionRequest', { tool_name: 'Bash', tool_input: { command: 'git reset --hard' } })
+    await a.write('src/cart.js', 'mine\n')
+    await answer((await cards(1))[0], 'allow')
+    expect((await reply).decision).toMatchObject({
+      behavior: 'deny',
+      message: expect.stringContaining("a's uncommitted work"),
+    })
   })
 
   test('after ten idle minutes others may edit, with a notice to both, but not discard', async () => {
@@ -332,7 +370,7 @@ describe('in separate worktrees', () => {
   test("a worktree with another's uncommitted work cannot be removed or edited from outside", async () => {
     const { a, b } = await pair({ apart: true })
     writeFileSync(join(a.cwd, 'before-adoption.txt'), 'x')
-    expect((await b.tries(`git worktree remove --force ${a.cwd}`)).denied).toContain(
+    expect((await b.tries('git worktree remove --force a')).denied).toContain(
       "a's uncommitted work in before-adoption.txt",
     )
     await a.write('src/cart.js', 'a')
@@ -369,6 +407,6 @@ describe('in separate worktrees', () => {
     ]
     const all = JSON.stringify(await Promise.all(told))
     expect(all).toContain('src/cart.js')
-    expect(all).not.toMatch(/secret plan|"a"|a's|of a\b/)
+    expect(all).not.toMatch(/secret plan|"a"|a's|that of a\b|with a in/)
   })
 })

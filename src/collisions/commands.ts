@@ -54,8 +54,9 @@ export function createCommands({ fileClaims }: { fileClaims: FileClaims }) {
       const candidates = within(root)
       for (const { path } of candidates.length ? dirty : []) {
         const at = changedAt(join(root, path))
-        for (const { session, start, end = Infinity } of candidates)
-          if (at >= start && at <= end) fileClaims.infer(session, join(root, path), root)
+        // Of commands that overlap, the one that began last is the likeliest: the other is some long run.
+        const span = candidates.findLast(({ start, end = Infinity }) => at >= start && at <= end)
+        if (span) fileClaims.infer(span.session, join(root, path), root)
       }
     },
 

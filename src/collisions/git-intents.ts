@@ -1,10 +1,18 @@
+import { homedir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { realPath } from '../base/files.ts'
+import { currentBranch, findCheckout } from '../base/git.ts'
 import {
   exists,
   type GitCall,
   isCertain,
+  isFolder,
+  namesIn,
   type Options,
   parseOptions,
   pathOf,
+  readGitConfig,
+  readText,
   textsOf,
   type Word,
 } from '../shell/index.ts'
@@ -14,13 +22,15 @@ import type { DirtyPath } from './scan/index.ts'
 export interface Reach {
   pathspecs?: string[]
   takes(file: DirtyPath): boolean
+  /** It also takes the files that git ignores. */
+  ignored?: boolean
 }
 
 export type GitIntent =
   | ({ verb: 'discard' | 'stash' | 'stage' | 'commit' | 'unstage' } & Reach)
   | { verb: 'switch' }
   /** Pops, drops or clears stash entries. */
-  | { verb: 'take-stash'; entry: number | 'all' }
+  | { verb: 'take-stash'; entry: number | 'all'; drops: boolean }
   | { verb: 'remove-worktree'; path: string }
 
 const any = () => true
@@ -36,6 +46,31 @@ const specs = (words: Word[], options?: Options): string[] | undefined =>
 
 const discardAll: GitIntent = { verb: 'discard', takes: tracked }
 
+const checkoutOf = (dir?: string) => (dir ? findCheckout(dir) : undefined)
+
+function branchAt(dir?: string): string | undefined {
+  const checkout = checkoutOf(dir)
+  return checkout && currentBranch(checkout)
+}
+
+function stashesByItself({ subcommand, dir }: GitCall): boolean {
+  const config = readGitConfig(checkoutOf(dir), { cwd: dir ?? '/', home: homedir(), env: {} })
+  const sections = subcommand === 'pull' ? ['pull', 'rebase', 'merge'] : [subcommand]
+  return sections.some((section) => /^(true|yes|on|1)$/i.test(config.get(`${section}.autostash`) ?? ''))
+}
+
+/** Git also takes the last parts of a worktree's path for its name. */
+function worktreeNamed(word: Word | undefined, dir?: string): string | undefined {
+  const path = pathOf(word, dir)
+  const checkout = checkoutOf(dir)
+  if (!word || !path || !checkout) return undefined
+  const folder = join(checkout.commonDir, 'worktrees')
+  const roots = namesIn(folder).map((name) =>
+    dirname(resolve(folder, name, readText(join(folder, name, 'gitdir'))?.trim() ?? '')),
+  )
+  return realPath(roots.find((root) => root.endsWith(`/${word.text}`)) ?? path)
+}
+
 type Reader = (call: GitCall) => GitIntent[]
 
 const checkout: Reader = ({ subcommand, args, dir }) => {
@@ -49,7 +84,9 @@ const checkout: Reader = ({ subcommand, args, dir }) => {
   const from = dashesAt ?? (first && isPath(first) ? 0 : 1)
   if (named && operands.length > from)
     return [{ verb: 'discard', takes: from ? any : tracked, pathspecs: specs(operands.slice(from), options) }]
-  const moves = options.has(...creating, '--detach') || (first !== undefined && first.text !== 'HEAD')
+  const moves =
+    options.has(...creating, '--detach') ||
+    (first !== undefined && first.text !== 'HEAD' && first.text !== branchAt(dir))
   return [
     ...(options.has('-f', '--force', '--discard-changes') ? [discardAll] : []),
     ...(moves ? [{ verb: 'switch' } as const] : []),
@@ -64,12 +101,12 @@ const stash: Reader = ({ args }) => {
   const options = parseOptions(args, '-m --message')
   const [first, ...rest] = options.operands
   const verb = options.dashesAt === 0 || !first ? 'push' : first.text
-  if (verb === 'clear') return [{ verb: 'take-stash', entry: 'all' }]
+  if (verb === 'clear') return [{ verb: 'take-stash', entry: 'all', drops: true }]
   if (verb === 'pop' || verb === 'drop' || verb === 'branch') {
     const entry = rest[verb === 'branch' ? 1 : 0]
     const place = entry ? /^(?:stash@\{)?(\d+)\}?$/.exec(entry.text)?.[1] : '0'
     return [
-      { verb: 'take-stash', entry: place === undefined ? 'all' : Number(place) },
+      { verb: 'take-stash', entry: place === undefined ? 'all' : Number(place), drops: verb === 'drop' },
       ...(verb === 'branch' ? [{ verb: 'switch' } as const] : []),
     ]
   }
@@ -104,7 +141,8 @@ const commit: Reader = ({ args }) => {
 
 const reset: Reader = ({ args, dir }) => {
   const options = parseOptions(args)
-  if (options.has('--hard')) return [discardAll]
+  const rewinds = options.operands.some(({ text }) => /[~^]\d*$/.test(text))
+  if (options.has('--hard')) return rewinds ? [discardAll, { verb: 'switch' }] : [discardAll]
   if (options.has('--merge')) return [{ verb: 'discard', takes: staged }]
   if (options.has('--soft', '--keep')) return []
   const paths =
@@ -114,13 +152,16 @@ const reset: Reader = ({ args, dir }) => {
   return [{ verb: 'unstage', takes: any, pathspecs: specs(paths) }]
 }
 
-const integrate: Reader = ({ subcommand, args }) => {
+const integrate: Reader = (call) => {
+  const { subcommand, args } = call
   const options = parseOptions(args, '--onto -x --exec -s -X -m --strategy')
   if (options.has('--abort', '--skip'))
     return [subcommand === 'rebase' ? discardAll : { verb: 'discard', takes: staged }]
   if (options.has('--continue')) return [{ verb: 'commit', takes: staged }]
   return [
-    ...(options.has('--autostash') ? [{ verb: 'stash', takes: tracked } satisfies GitIntent] : []),
+    ...(options.has('--autostash') || (!options.has('--no-autostash') && stashesByItself(call))
+      ? [{ verb: 'stash', takes: tracked } satisfies GitIntent]
+      : []),
     ...(subcommand === 'rebase' && options.operands.length > 1 ? [{ verb: 'switch' } as const] : []),
   ]
 }
@@ -157,19 +198,37 @@ const READERS = new Map<string, Reader>(
         : { verb: 'discard', takes: tracked },
     ),
     rm: onPaths('', (options) => ({ verb: options.has('--cached') ? 'unstage' : 'discard', takes: tracked })),
-    mv: onPaths('', () => ({ verb: 'discard', takes: any })),
+    mv({ args, dir }) {
+      const { operands } = parseOptions(args)
+      return [
+        {
+          verb: 'discard',
+          takes: any,
+          pathspecs: specs(isFolder(pathOf(operands.at(-1), dir) ?? '') ? operands.slice(0, -1) : operands),
+        },
+      ]
+    },
+    apply: ({ args }) =>
+      parseOptions(args).has('-R', '--reverse') && !parseOptions(args).has('--check', '--cached') ? [discardAll] : [],
     clean({ args }) {
       const options = parseOptions(args, '-e --exclude')
-      return options.has('-n', '--dry-run', '-X')
+      return options.has('-n', '--dry-run')
         ? []
-        : [{ verb: 'discard', takes: untracked, pathspecs: specs(options.operands) ?? ['.'] }]
+        : [
+            {
+              verb: 'discard',
+              takes: options.has('-X') ? () => false : untracked,
+              ignored: options.has('-x', '-X'),
+              pathspecs: specs(options.operands) ?? ['.'],
+            },
+          ]
     },
     'read-tree': ({ args }) => (parseOptions(args).has('-u') ? [discardAll] : []),
     'checkout-index': ({ args }) => (parseOptions(args).has('-f', '--force') ? [discardAll] : []),
     bisect: ({ args }) => (args[0]?.text === 'start' ? [{ verb: 'switch' }] : []),
     worktree({ args, dir }) {
       const [verb, target] = parseOptions(args).operands
-      const path = /^(remove|move)$/.test(verb?.text ?? '') ? pathOf(target, dir) : undefined
+      const path = /^(remove|move)$/.test(verb?.text ?? '') ? worktreeNamed(target, dir) : undefined
       return path ? [{ verb: 'remove-worktree', path }] : []
     },
   } satisfies Record<string, Reader>),

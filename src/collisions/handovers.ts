@@ -141,8 +141,8 @@ export function createHandovers({ db, log, registry, mailbox, queue, fileClaims,
     async verify(runner: Session): Promise<void> {
       if (!of(runner) || mailbox.holds(runner, 'handover')) return
       const { worktrees } = await watcher.refresh(true)
-      const roots = [...presence.occupants()].flatMap(([root, sessions]) =>
-        sessions.some(({ key }) => key === runner.key) ? root : [],
+      const roots = worktrees.flatMap(({ root }) =>
+        presence.workers(root).some(({ key }) => key === runner.key) ? root : [],
       )
       const standings = await Promise.all(roots.map(standingOf))
       db.transaction(() => {

@@ -233,6 +233,7 @@ export function collisionOperations(deps: Deps) {
             before: null,
             was: null,
             reserved: 0,
+            byShell: 0,
             at: 0,
           }),
         )

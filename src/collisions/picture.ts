@@ -210,11 +210,16 @@ export function createPicture({
     /** What could not be read or compared. */
     problems: () => watcher.latest().problems.map(({ root, what, mend }) => `${basename(root)}: ${what} ${mend}`),
 
-    /** Warnings for the card of a merge or a push of this worktree's work. */
-    warningsFor(root: string, reader: Session): string[] {
+    /** Warnings for the card of a merge or a push: of the worktree at `commit`, or else of `checkout`. */
+    warningsFor(checkout: string | undefined, reader: Session, commit?: string): string[] {
+      const { worktrees } = watcher.latest()
+      const heads = worktrees
+        .filter(({ head, ahead }) => commit && ahead && head?.startsWith(commit))
+        .map((worktree) => worktree.root)
+      const root = heads.find((each) => each === checkout) ?? heads[0] ?? checkout
       const occupants = presence.occupants()
       return watcher.latest().findings.flatMap(({ kind, sides, paths }) => {
-        if (!sides.some((side) => side.root === root)) return []
+        if (!root || !sides.some((side) => side.root === root)) return []
         const other = sides[0].root === root ? sides[1] : sides[0]
         const who = other.root
           ? `the work of ${notices

@@ -32,7 +32,10 @@ export function createWaits({ db, log, clock, registry, mailbox, queue, fileClai
   const all = () => db.all<Wait>('SELECT * FROM waits ORDER BY path')
   const between = (session: number, holder: number) =>
     all().filter((wait) => wait.session === session && wait.holder === holder)
-  const isIdle = ({ state, stateAt }: Session) => state !== 'working' && clock() - stateAt >= IDLE_AFTER
+  /** A background subagent goes on working after its session's turn has ended. */
+  const lastCalls = new Map<number, number>()
+  const isIdle = ({ key, state, stateAt }: Session) =>
+    state !== 'working' && clock() - Math.max(stateAt, lastCalls.get(key) ?? 0) >= IDLE_AFTER
 
   const deadlocks = () =>
     queue
@@ -92,7 +95,7 @@ export function createWaits({ db, log, clock, registry, mailbox, queue, fileClai
 
   function raiseDeadlock(session: Session, holder: Session): void {
     if (deadlocks().some(({ pair }) => pair.includes(session.key) && pair.includes(holder.key))) return
-    const other = nameFor(holder, session)
+    const other = holder.company === session.company ? holder.name : "another company's session"
     const [mine, theirs] = [between(session.key, holder.key), between(holder.key, session.key)].map((waits) =>
       pathList(waits),
     )
@@ -111,6 +114,7 @@ export function createWaits({ db, log, clock, registry, mailbox, queue, fileClai
   return {
     all,
     isIdle,
+    touch: ({ key }: Session) => void lastCalls.set(key, clock()),
     review,
 
     add(session: Session, holder: Session, files: { path: string; root: string }[], edits: boolean): void {
@@ -121,7 +125,8 @@ export function createWaits({ db, log, clock, registry, mailbox, queue, fileClai
         `${session.name} was refused ${pathList(files)}, held by ${nameFor(holder, session)}`,
         session,
       )
-      if (between(holder.key, session.key).length) raiseDeadlock(session, holder)
+      // A refused whole-tree command has a way out of its own, so only edits can be stuck.
+      if (edits && between(holder.key, session.key).some((wait) => wait.edits)) raiseDeadlock(session, holder)
     },
 
     /** With `onlyCommands`, what it was refused as a whole-tree command: it has since found another way. */

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs'
+import { join, relative } from 'node:path'
 import { type Clock, HOUR, SECOND } from '../base/clock.ts'
+import { isInside } from '../base/paths.ts'
 import type { Database } from '../store/database.ts'
 import type { Log } from '../store/log.ts'
 import type { FileClaims } from './claims.ts'
 import type { Commands } from './commands.ts'
 import type { Notices } from './notices.ts'
 import type { Presence } from './presence.ts'
-import type { Hint, Scanner, ScanResult } from './scan/index.ts'
+import type { Hint, Scanner, ScanResult, WorktreeState } from './scan/index.ts'
 
 /** A scan waits until changes have stopped for this long, but never longer than the last. */
 const SETTLE_MS = { edit: 25, command: 120, longest: 3000 }
@@ -35,6 +37,19 @@ export function createWatcher({ db, log, clock, scanner, fileClaims, commands, p
   let prunedAt = clock()
   let wake = () => {}
 
+  /** Edited files that no scan has looked at yet. */
+  let unscanned = new Set<string>()
+
+  /** Of the files just edited, those that look clean only because git ignores them. */
+  async function ignoredAmong({ root, dirty }: WorktreeState): Promise<string[]> {
+    const clean = [...unscanned].filter(
+      (path) => isInside(path, root) && !dirty.some((file) => join(root, file.path) === path),
+    )
+    const pathspecs = clean.map((path) => `:(literal)${relative(root, path)}`)
+    const listed = clean.length ? await scanner.status(root, { pathspecs, ignored: true }).catch(() => []) : []
+    return clean.filter((path) => listed.some((file) => file.untracked && isInside(path, join(root, file.path))))
+  }
+
   async function scanNow(everything: boolean): Promise<ScanResult> {
     const occupants = presence.occupants()
     const changed = everything ? new Map([...occupants.keys()].map((root) => [root, 'all' as Hint])) : hints
@@ -46,7 +61,10 @@ export function createWatcher({ db, log, clock, scanner, fileClaims, commands, p
       [...occupants.keys()].filter((root) => existsSync(root)),
       changed,
     )
+    const ignored = await Promise.all(result.worktrees.map(ignoredAmong))
     db.transaction(() => {
+      fileClaims.markIgnored(ignored.flat())
+      unscanned = new Set([...hints.keys()].flatMap((root) => [...unscanned].filter((path) => path.startsWith(root))))
       for (const root of occupants.keys()) {
         if (existsSync(root)) continue
         presence.forget(root)
@@ -79,6 +97,7 @@ export function createWatcher({ db, log, clock, scanner, fileClaims, commands, p
   return {
     refresh,
     latest: () => latest,
+    isPending: (path: string) => unscanned.has(path),
 
     onDue(listener: () => void): void {
       wake = listener
@@ -87,6 +106,7 @@ export function createWatcher({ db, log, clock, scanner, fileClaims, commands, p
     changed(root: string, hint: Hint): void {
       const earlier = hints.get(root) ?? []
       hints.set(root, hint === 'all' || earlier === 'all' ? 'all' : [...earlier, ...hint])
+      for (const path of hint === 'all' ? [] : hint) unscanned.add(path)
       const now = performance.now()
       const first = due?.first ?? now
       if (!due) wake()

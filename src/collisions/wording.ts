@@ -59,7 +59,7 @@ export const SAY = {
     return `Refused: ${label} would ${HARM[verb]} ${whose}. ${inGit ? WAY_OUT[verb] : 'Work on something else; you will be woken when it is free.'} Do not try another route.`
   },
   switches: (label: string, holders: string[], root: string) =>
-    `Refused: ${label} would switch the branch under ${holders.join(' and ')}, who works in ${withTilde(root)} too. Instead, ${OWN_WORKTREE} (\`--branch NAME\` picks its branch).`,
+    `Refused: ${label} would move HEAD under ${holders.join(' and ')}, who works in ${withTilde(root)} too. Instead, ${OWN_WORKTREE} (\`--branch NAME\` picks its branch).`,
   stash: (label: string, holder: string, entry: number, own: number[]) =>
     `Refused: ${label} would take stash@{${entry}}, which ${holder} made; all worktrees share one stash list. ${own.length ? `Yours: ${own.map((place) => `stash@{${place}}`).join(', ')}.` : 'None there is yours.'}`,
   surprised: ({ was, now }: { was: string; now: string }) =>

@@ -9,12 +9,14 @@ import { relayByMail } from '../cards/relay.ts'
 import { createRules } from '../cards/rules.ts'
 import { createFileClaims } from '../collisions/claims.ts'
 import { createCommands } from '../collisions/commands.ts'
+import { createExaminer } from '../collisions/examine.ts'
 import { createCollisionGuard } from '../collisions/guard.ts'
 import { createHandovers } from '../collisions/handovers.ts'
 import { createNotices } from '../collisions/notices.ts'
 import { createPicture } from '../collisions/picture.ts'
 import { createPorts } from '../collisions/ports.ts'
 import { createPresence } from '../collisions/presence.ts'
+import { createRescue } from '../collisions/rescue.ts'
 import { createScanner } from '../collisions/scan/index.ts'
 import { createStashOwners } from '../collisions/stash-owners.ts'
 import { createTracker } from '../collisions/tracker.ts'
@@ -69,6 +71,8 @@ export function createCore(paths: Paths, clock: Clock) {
     .add('handovers', createHandovers)
     .add('tracker', createTracker)
     .add('picture', createPicture)
+    .add('examine', createExaminer)
+    .add('rescue', createRescue)
     .add('collisionGuard', createCollisionGuard)
     .add('grants', createGrants)
     .add('holds', createHolds)
@@ -77,8 +81,8 @@ export function createCore(paths: Paths, clock: Clock) {
       createGate({
         ...parts,
         dirtyPaths: parts.scanner.status,
-        collisionsOf: (root, session) =>
-          orAfter(SCAN_PATIENCE_MS, parts.watcher.refresh(true)).then(() => parts.picture.warningsFor(root, session)),
+        rescan: () => orAfter(SCAN_PATIENCE_MS, parts.watcher.refresh(true)).catch(() => {}),
+        collisionsOf: parts.picture.warningsFor,
       }),
     )
     .add('unseenPushes', createUnseenPushes).parts

@@ -143,7 +143,7 @@ export function createDispatch(core: Core, lifecycle: Lifecycle, guards: Guards)
     if (!session.attended || (event.dialog.kind === 'picker' && claims.isAsking(session))) return undefined
     const answer = await dialogs.wait(session, event, signal)
     const refusal =
-      answer?.kind === 'allow' && dialogs.isHold(session, event.call) && (await guards.confirm(session, event))
+      answer?.kind === 'allow' && (await guards.confirm(session, event, dialogs.isHold(session, event.call)))
     return refusal ? { kind: 'deny', message: refusal } : answer
   }
 

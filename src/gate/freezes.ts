@@ -28,10 +28,12 @@ const NAMED_BY: Record<HeldKind, RegExp> = {
 
 export const HELD_KINDS = Object.keys(NAMED_BY) as [HeldKind, ...HeldKind[]]
 
-/** Words that name no kind, or that make an exception, hold every kind: the wider reading is the safe one. */
+/** Words with a part that names no kind, or that make an exception, hold every kind: the wider reading is the safe one. */
 export function kindsNamedIn(words: string): HeldKind[] {
   const named = HELD_KINDS.filter((kind) => NAMED_BY[kind].test(words))
-  return named.length && !/\b(but|except|only|nothing|anything|everything)\b/i.test(words) ? named : HELD_KINDS
+  const clauses = words.split(/[,;]| (?:or|and|nor) /i).filter((clause) => clause.trim())
+  const allNamed = clauses.every((clause) => named.some((kind) => NAMED_BY[kind].test(clause)))
+  return allNamed && !/\b(but|except|only|nothing|anything|everything)\b/i.test(words) ? named : HELD_KINDS
 }
 
 /** `kinds` and `waiting` (the keys of the sessions that it has refused) are JSON lists. */

@@ -156,6 +156,32 @@ describe('a grant', () => {
     expect((await agent.tries('npm publish')).denied).toBeUndefined()
   })
 
+  test.for([
+    [
+      'kubectl config use-context staging && kubectl apply -f k8s/',
+      'kubectl config use-context prod && kubectl apply -f k8s/',
+    ],
+    ['GH_REPO=acme/one gh release delete v1', 'GH_REPO=acme/two gh release delete v1'],
+    ['npm publish', 'sed -i s/1/2/ package.json && npm publish'],
+    ['find /srv/old -name "*.log" -mtime +30 -delete', 'find /srv/old -name "*.log" -delete'],
+  ])('for %j does not cover %j', async ([approved, other]) => {
+    const { agent, decided } = await shop()
+    await decided(approved, 'go')
+    expect((await agent.tries(other)).denied).toContain('Held')
+    expect((await agent.tries(approved)).denied).toBeUndefined()
+  })
+
+  test('for a force-push covers only the commits that it was shown to overwrite', async () => {
+    const { agent, decided, git } = await shop()
+    await decided(`${PUSH} --force`, 'go')
+    git(
+      'update-ref',
+      'refs/remotes/origin/main',
+      git('commit-tree', 'HEAD^{tree}', '-p', 'origin/main', '-m', 'A teammate'),
+    )
+    expect((await agent.tries(`${PUSH} --force`)).denied).toContain('the remote branch was at')
+  })
+
   test('for a merge works only pinned, by any route, and comes back while the request is open', async () => {
     const { agent, cards, answer } = await shop()
     const head = 'a1b2c3d'.padEnd(40, '0')
@@ -359,8 +385,16 @@ test("a push that got past the gate is a critical card, and the owner's own is n
   await agent.uses('Bash', { command: PUSH }, push)
   commit('between-calls.js')
   push()
-  commit('during-tests.js')
-  await agent.uses('Bash', { command: 'npm test' }, push)
+  for (const [place, command] of [
+    'npm test > log',
+    'python -m pytest',
+    'make test',
+    'docker build .',
+    'npm run dev &',
+  ].entries()) {
+    commit(`during-${place}.js`)
+    await agent.uses('Bash', { command }, push)
+  }
   await agent.uses('Bash', { command: 'python3 helper.py' })
   await cards(0)
 

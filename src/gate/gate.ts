@@ -20,7 +20,7 @@ const MOST_ACTIONS = 40
 
 export type Gate = ReturnType<typeof createGate>
 
-interface Deps extends Pick<Surroundings, 'sessionOfProcess' | 'dirtyPaths' | 'collisionsOf'> {
+interface Deps extends Pick<Surroundings, 'sessionOfProcess' | 'dirtyPaths' | 'collisionsOf' | 'rescan'> {
   log: Log
   clock: Clock
   registry: Registry

@@ -10,13 +10,15 @@ import type { Call } from '../sessions/events.ts'
 import type { Session } from '../sessions/registry.ts'
 import { SHIPS_THE_TREE } from './actions/command.ts'
 import type { Action, MergeDetail, PushDetail } from './actions/index.ts'
-import { viewPullRequest } from './hosts.ts'
+import { type PullRequest, viewPullRequest } from './hosts.ts'
 import { victimsOf } from './victims.ts'
 
 /** The state in which an action was approved. If any of it differs, so does the action. */
 export interface Pin {
   flags: string[]
   commit?: string
+  /** What a force-push would overwrite. */
+  over?: string
   /** A digest of the uncommitted work, for what ships it. */
   tree?: string
   /** A digest of the whole call, where the parsed action does not say all that it will do. */
@@ -49,7 +51,7 @@ export interface Subject {
   /** Another session could change what it will do while a dialog is open. */
   exposed: boolean
   /** For a merge that does not name its repository, number and head: the same merge with them. */
-  rewrite?: { command: string; complete: boolean }
+  rewrite?: { command: string; complete: boolean; slow?: boolean }
 }
 
 export interface Surroundings {
@@ -60,7 +62,8 @@ export interface Surroundings {
   others: Session[]
   sessionOfProcess(pid: number): Session | undefined
   /** What a worktree's work collides with, in sentences. */
-  collisionsOf(root: string, session: Session): Promise<string[]>
+  collisionsOf(root: string | undefined, session: Session, commit?: string): string[]
+  rescan(): Promise<unknown>
   dirtyPaths(root: string): Promise<{ path: string; fingerprint: string }[]>
 }
 
@@ -151,7 +154,7 @@ async function pushFacts(
   const onlyLease = push.lease && !push.protected && !action.unresolved && action.flags.length === 1
   const shared = siblings.some((other) => other.root === root || currentBranch(other) === branch)
   return {
-    pin: { commit },
+    pin: { commit, over: forced ? before : undefined },
     summary: branch
       ? `${forced ? 'force-push' : 'push'} ${count(sent.length, 'commit')} (${short(commit)}) to ${action.target}`
       : `${action.summary} (${short(commit)})`,
@@ -171,14 +174,35 @@ async function pushFacts(
 
 const wide = (kind: string, label: string): Scope => ({ kind, label, target: '', repository: '', irreversible: true })
 
+/** Look-ups that outlasted their hook, kept for the call's next try. */
+const slowLookups = new Map<string, Promise<PullRequest | undefined>>()
+
+async function lookUp(...args: Parameters<typeof viewPullRequest>): Promise<{ pr?: PullRequest; slow?: boolean }> {
+  const key = args.join(' ')
+  const lookup = slowLookups.get(key) ?? viewPullRequest(...args)
+  const found = await orAfter(
+    HOST_PATIENCE_MS,
+    lookup.then((pr) => ({ pr })),
+  )
+  if (found) slowLookups.delete(key)
+  else if (!slowLookups.has(key)) {
+    slowLookups.set(key, lookup)
+    setTimeout(() => slowLookups.get(key) === lookup && slowLookups.delete(key), 60_000).unref()
+  }
+  return found ?? { slow: true }
+}
+
 async function mergeFacts(action: Action, merge: MergeDetail, checkout: Checkout | undefined): Promise<Facts> {
   const [, inferred, mark = '#', selected = ''] = /^([^#!]*)([#!])(.*)$/.exec(action.target) ?? []
   const repo = merge.repo ?? (inferred || undefined)
   const selector = selected === 'current-branch' ? checkout && currentBranch(checkout) : selected
-  const pr = repo && selector ? await orAfter(HOST_PATIENCE_MS, viewPullRequest(merge.host, repo, selector)) : undefined
+  const lookup = repo && selector ? await lookUp(merge.host, repo, selector) : {}
+  const { pr } = lookup
   const number = merge.number ?? (/^\d+$/.test(pr?.number ?? '') ? pr?.number : undefined)
   const local =
-    !merge.head && !pr?.head && checkout && !action.afterCommit ? await commitAt(checkout.root, 'HEAD') : undefined
+    !merge.head && !pr?.head && !lookup.slow && checkout && !action.afterCommit
+      ? await commitAt(checkout.root, 'HEAD')
+      : undefined
   const commit = merge.head ?? (pr?.head || local)
   const target = repo && number ? `${repo}${mark}${number}` : action.target
   return {
@@ -205,6 +229,7 @@ async function mergeFacts(action: Action, merge: MergeDetail, checkout: Checkout
         : {
             command: merge.pinned(repo ?? 'OWNER/REPO', number ?? 'NUMBER', commit ?? 'HEAD_COMMIT'),
             complete: Boolean(repo && number && commit),
+            slow: lookup.slow,
           },
   }
 }
@@ -240,7 +265,15 @@ async function killFacts(action: Action, around: Surroundings): Promise<Facts> {
   const victims = action.kill && (await victimsOf(action.kill, around.sessionOfProcess))
   if (!victims) return { exposed: around.others.length > 0 }
   const reaches = [
-    ...new Set(victims.flatMap(({ owner }) => (owner && owner.key !== around.session.key ? owner.name : []))),
+    ...new Set(
+      victims.flatMap(({ owner }) =>
+        owner && owner.key !== around.session.key
+          ? owner.company === around.session.company
+            ? owner.name
+            : `#${owner.key}`
+          : [],
+      ),
+    ),
   ].sort()
   const onlyOwn =
     victims.length > 0 && victims.every(({ owner, pid }) => owner?.key === around.session.key && pid !== owner.pid)
@@ -249,7 +282,13 @@ async function killFacts(action: Action, around: Surroundings): Promise<Facts> {
     details: victims.length
       ? [
           'It matches now:',
-          listed(victims.map(({ pid, owner, command }) => `${pid} (${owner?.name ?? 'no session'}) ${command}`)),
+          listed(
+            victims.map(({ pid, owner, command }) =>
+              owner && owner.company !== around.session.company
+                ? `${pid} (another company's session)`
+                : `${pid} (${owner?.name ?? 'no session'}) ${command}`,
+            ),
+          ),
         ]
       : ['It matches no process now.'],
     exposed: action.kill?.pattern !== undefined && around.others.length > 0,
@@ -266,10 +305,7 @@ export async function subjectOf(action: Action, around: Surroundings): Promise<S
   const dir = action.dir ?? around.cwd
   const checkout = findCheckout(dir)
   const shipsTree = SHIPS_THE_TREE.has(kind) || ((kind === 'merge' || action.scripted) && !merge)
-  const colliding =
-    checkout && (kind === 'merge' || kind === 'push-default')
-      ? around.collisionsOf(checkout.root, around.session).catch(() => [])
-      : []
+  const scanned = kind === 'merge' || kind === 'push-default' ? around.rescan() : undefined
   const facts = merge
     ? await mergeFacts(action, merge, checkout)
     : checkout && shipsTree
@@ -280,8 +316,16 @@ export async function subjectOf(action: Action, around: Surroundings): Promise<S
           ? await killFacts(action, around)
           : { details: paths ? [listed(paths)] : [] }
 
+  await scanned
   const { tool } = around.call
-  const whole = action.unresolved || action.scripted || kind === 'shared-state' || (tool.kind === 'mcp' && !merge)
+  // What `find` deletes depends on tests that the paths do not show.
+  const whole =
+    paths?.some((path) => /\*\*|\?\*/.test(path)) ||
+    action.afterWrites ||
+    action.unresolved ||
+    action.scripted ||
+    kind === 'shared-state' ||
+    (tool.kind === 'mcp' && !merge)
   // Paths, processes and pull requests are the same from anywhere.
   const place = paths || merge || kind === 'kill' ? '' : push ? (checkout?.root ?? dir) : dir
   const identity = facts.identity ?? `${kind} ${target} ${place}`
@@ -298,7 +342,7 @@ export async function subjectOf(action: Action, around: Surroundings): Promise<S
     },
     ...facts,
     identity: digest(identity),
-    collisions: await colliding,
+    collisions: scanned ? around.collisionsOf(checkout?.root, around.session, facts.pin?.commit) : [],
     details: [...(place ? [`In ${withTilde(place)}`] : []), ...(facts.details ?? [])],
     pin: { flags, exact, ...facts.pin },
   }

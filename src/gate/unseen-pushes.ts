@@ -1,31 +1,59 @@
-import { readdirSync, statSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
-import { readIfThere, tailOf } from '../base/files.ts'
-import { type Checkout, repositoryName } from '../base/git.ts'
+import { readIfThere, statOf, tailOf } from '../base/files.ts'
+import { type Checkout, findCheckout, repositoryName } from '../base/git.ts'
 import { redact } from '../base/redact.ts'
 import { clip, fenced } from '../base/text.ts'
 import type { Queue } from '../cards/queue.ts'
 import type { Call } from '../sessions/events.ts'
 import type { Session } from '../sessions/registry.ts'
-import { exists, type Invocation, matchesWildcard, namesIn, SHELLS, textsOf } from '../shell/index.ts'
+import {
+  exists,
+  gitCallOf,
+  INTERPRETER,
+  type Invocation,
+  matchesWildcard,
+  namesIn,
+  pathOf,
+  SHELLS,
+  textsOf,
+} from '../shell/index.ts'
 import type { Action } from './actions/index.ts'
 import { short } from './subject.ts'
 
-/** Programs that cannot push, among them the long runs during which an owner is most likely to push by hand. */
-const HARMLESS =
-  /^(sleep|cd|ls|cat|head|tail|grep|rg|wc|pwd|git (status|log|diff|show|fetch)|gh (pr|run) (checks|watch|view)|(npm|pnpm|yarn|bun)( run)? (test|build|lint|ci|install)|(cargo|go) (test|build)|pytest|vitest|jest|tsc)( |$)/
+/** The long runs during which an owner is most likely to push by hand. */
+const ROUTINE = /\b(py|vi)?tests?\b|\b(spec|jest|lint|build|typecheck|check|bench|dev|serve|watch)\b/
 /** Programs that leave a shell running after the call has returned. */
-const LINGERS = /^(tmux|screen|nohup|setsid|script|at)$/
+const LINGERS = /^(tmux|screen|script|at)$/
 
-const isHarmless = ({ program, args, redirects, parent }: Invocation) =>
-  parent !== undefined ||
-  (!redirects.some(({ target }) => !/^(\/dev\/null|&?\d)$/.test(target.text)) &&
-    HARMLESS.test([program, ...textsOf(args.slice(0, 2))].join(' ')))
+const wordsOf = ({ program, args }: Invocation) => [program, ...textsOf(args.slice(0, 3))].join(' ').slice(0, 300)
+const isRoutine = (invocation: Invocation): boolean =>
+  (!invocation.opens && ROUTINE.test(wordsOf(invocation))) ||
+  (invocation.parent?.opens === 'script' && ROUTINE.test(wordsOf(invocation.parent)))
+
+/** It runs code that the gate could not read, git's own hooks among it, or types into something that does. */
+function couldPush(invocation: Invocation): boolean {
+  const { program, name, opens, redirects, cwd } = invocation
+  const feedsPipe = redirects.some(
+    ({ target }) => statOf(pathOf(target, cwd) ?? '')?.isFIFO() || target.text.startsWith('/dev/pts'),
+  )
+  const opaque =
+    !name.known ||
+    name.text.includes('/') ||
+    INTERPRETER.test(program) ||
+    SHELLS.includes(program) ||
+    /^(make|just|task|expect|git (commit|merge|rebase))\b/.test(wordsOf(invocation))
+  return (
+    feedsPipe ||
+    LINGERS.test(program) ||
+    (!opens && !isRoutine(invocation) && (opaque || /\b(push|sync|ship|release|deploy)/.test(wordsOf(invocation))))
+  )
+}
 
 const lingers = ({ program, args }: Invocation) =>
   LINGERS.test(program) || (SHELLS.includes(program) && args.every(({ text }) => /^-[il]+$/.test(text)))
 
-const sizeOf = (file: string) => statSync(file, { throwIfNoEntry: false })?.size ?? 0
+const sizeOf = (file: string) => statOf(file)?.size ?? 0
 
 /** The reflogs of the remotes' protected branches. Those of the usual names are listed even before they exist. */
 function reflogsOf({ commonDir }: Checkout, patterns: string[]): string[] {
@@ -49,8 +77,6 @@ interface Watch {
   checkout: Checkout
   patterns: string[]
   sizes: Map<string, number>
-  /** The pushes that the gate let this call make. */
-  approved: string[]
   lingers: boolean
 }
 
@@ -62,6 +88,8 @@ export type UnseenPushes = ReturnType<typeof createUnseenPushes>
  */
 export function createUnseenPushes({ queue }: { queue: Queue }) {
   const watches = new Map<number, Watch[]>()
+  /** The running calls whose pushes the gate saw and let through, with the repositories that they push from. */
+  let excused: { session: number; call: string; commonDirs: (string | undefined)[] }[] = []
   /** How much of each reflog has been accounted for. */
   const accounted = new Map<string, number>()
 
@@ -74,8 +102,7 @@ export function createUnseenPushes({ queue }: { queue: Queue }) {
       if (size <= from) continue
       accounted.set(file, size)
       const target = relative(join(commonDir, 'logs/refs/remotes'), file)
-      const running = [...watches.values()].flat().filter(({ checkout }) => checkout.commonDir === commonDir)
-      if (running.some(({ approved }) => approved.some((each) => each === target || /[*$]/.test(each)))) continue
+      if (excused.some(({ commonDirs }) => commonDirs.includes(commonDir))) continue
       for (const [, before, after] of tailOf(file, size - from).matchAll(/^(\w+) (\w+) .*\tupdate by push$/gm)) {
         const { tool, name } = watch.call
         queue.raise(session, {
@@ -97,30 +124,44 @@ export function createUnseenPushes({ queue }: { queue: Queue }) {
     begin(
       session: Session,
       call: Call,
-      checkout: Checkout,
+      checkout: Checkout | undefined,
       patterns: string[],
       invocations: Invocation[],
       actions: Action[],
     ): void {
-      if (invocations.length && !actions.length && invocations.every(isHarmless)) return
-      const sizes = new Map(reflogsOf(checkout, patterns).map((file) => [file, sizeOf(file)]))
-      const approved = actions.flatMap(({ push, target, kind }) =>
-        push ? target : ['release', 'publish', 'custom'].includes(kind) ? '*' : [],
+      const pushes = invocations.map(gitCallOf).filter((git) => git?.subcommand === 'push')
+      const dirs = [...pushes.map((git) => git?.dir), ...actions.map(({ dir }) => dir)]
+      if (dirs.length)
+        excused.push({
+          session: session.key,
+          call: call.key,
+          commonDirs: dirs.map((dir) => (dir ? findCheckout(dir) : checkout)?.commonDir),
+        })
+      if (
+        !checkout ||
+        !(call.tool.kind === 'mcp' ? /exec|run|shell|term|git/i.test(call.name) : invocations.some(couldPush))
       )
+        return
+      const sizes = new Map(reflogsOf(checkout, patterns).map((file) => [file, sizeOf(file)]))
       const background =
         call.tool.kind === 'shell' &&
         (call.tool.background || /[^&>|]&\s*($|[^&>\d])/.test(call.tool.command.slice(-2000)))
       const earlier = (watches.get(session.key) ?? []).slice(-20)
       watches.set(session.key, [
         ...earlier,
-        { call, checkout, patterns, sizes, approved, lingers: background || invocations.some(lingers) },
+        { call, checkout, patterns, sizes, lingers: background || invocations.some(lingers) },
       ])
     },
 
     /** A call has ended; with none named, the whole turn has. */
     end(session: Session, call?: Call): void {
       const open = watches.get(session.key) ?? []
-      for (const watch of open) check(session, watch)
+      const ending = excused.filter((each) => each.session === session.key && (!call || each.call === call.key))
+      // Every watch reads past an excused push while its excuse still stands.
+      for (const watch of ending.length ? [...watches.values()].flat() : open)
+        if (open.includes(watch) || ending.some(({ commonDirs }) => commonDirs.includes(watch.checkout.commonDir)))
+          check(session, watch)
+      excused = excused.filter((each) => !ending.includes(each))
       const rest = open.filter((watch) => call && (watch.lingers || watch.call.key !== call.key))
       if (rest.length) watches.set(session.key, rest)
       else watches.delete(session.key)

@@ -28,6 +28,7 @@ export function whatChanged(earlier: Grant, { pin }: Subject, stillFresh: boolea
     was.commit !== pin.commit &&
       `the commit was ${short(was.commit) || 'none'} and is now ${short(pin.commit) || 'none'}`,
     flags(was) !== flags(pin) && `the flags were ${flags(was)} and are now ${flags(pin)}`,
+    was.over !== pin.over && `the remote branch was at ${short(was.over)} and is now at ${short(pin.over)}`,
     was.tree !== pin.tree && 'the uncommitted work has changed',
     was.exact !== pin.exact && 'the call is worded differently',
     String(was.reaches) !== String(pin.reaches) && "it reaches other sessions' processes than before",
@@ -65,7 +66,9 @@ const pinnedForms = (commands: (string | null | undefined)[]) => commands.filter
 export const SAY = {
   held(id: string, subjects: Subject[], notes: string[]): string {
     const pinned = pinnedForms(subjects.map(({ rewrite }) => rewrite?.command))
-    const pin = pinned && `\nA merge runs only when pinned. After the go, run exactly:\n${pinned}`
+    const pin =
+      pinned &&
+      `\nA merge runs only when pinned. After the go, run your line with the merge written like this:\n${pinned}`
     return `Held for the owner as ${id}: ${inWords(subjects.map(withFlags))}. ${notes.map((note) => `${note} `).join('')}Do other work or end your turn; you will be told the answer. ${NO_DETOUR}${pin}`
   },
   inDialog: (id: string, subjects: Subject[]) =>
@@ -76,7 +79,9 @@ export const SAY = {
   commitFirst: (action: Action) =>
     `Held: ${inWords([action])}. An earlier part of this line changes what that would act on, so no approval could cover it. Commit first (or ${action.kind === 'merge' ? 'push' : 'merge, rebase or switch'} first) in a call of its own, then run the rest as a second call, which goes to the owner.`,
   unpinned: ({ rewrite }: Subject) =>
-    `Held: a merge runs only with its repository, number and head commit. Run ${rewrite?.complete ? 'exactly this' : 'this, with the words in capitals filled in'}:\n${rewrite?.command}`,
+    rewrite?.slow
+      ? 'Held for a moment: Rostrum is asking the host for the head of this request. Run it again in five seconds.'
+      : `Held: a merge runs only with its repository, number and head commit. Run your line again with the merge written like this${rewrite?.complete ? '' : ', the words in capitals filled in'}:\n${rewrite?.command}`,
   refused: (id: string, grants: { summary: string }[], answer: string) =>
     `The owner did not approve this (${id}): ${inWords(grants)}. The owner's answer:\n${quote(answer)}\nIt stays held. Do not run it again. ${NO_DETOUR}`,
   inUse: (grant: Grant) =>
@@ -85,7 +90,7 @@ export const SAY = {
     `Held for a moment: Rostrum is checking whether your last try to ${inWords([grant])} had any effect. Run it again in ten seconds.`,
   go(id: string, grants: Grant[]): string {
     const pinned = pinnedForms(grants.map(({ command }) => command))
-    return `The owner gave the go for ${id}: ${inWords(grants)}. It covers that once, as it stands, for ${age(GRANT_LASTS)}. Run ${pinned ? `exactly:\n${pinned}` : 'the same command again now.'}`
+    return `The owner gave the go for ${id}: ${inWords(grants)}. It covers that once, as it stands, for ${age(GRANT_LASTS)}. Run ${pinned ? `your line again, with the merge written like this:\n${pinned}` : 'the same command again now.'}`
   },
   alone: (actions: Action[]) =>
     `Held: ${inWords(actions)}. Rostrum's daemon does not answer, so the owner cannot be asked. Tell the owner to run "rostrum doctor", and do other work. ${NO_DETOUR}`,

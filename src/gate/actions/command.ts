@@ -1,9 +1,10 @@
+import { dirname } from 'node:path'
 import { fileEffectsOf, gitCallOf, type Invocation, invocationsOf } from '../../shell/index.ts'
 import { apiFindings, hostedIdentity } from './api-routes.ts'
 import { type Finding, rulesAt, toAction } from './finding.ts'
 import { noteMoves } from './git-moves.ts'
 import { gitPushFindings, mayPush } from './git-push.ts'
-import { heldToolFinding } from './held-tools.ts'
+import { heldToolFinding, isHeldTool } from './held-tools.ts'
 import { httpRequestsOf } from './http-request.ts'
 import { killFinding } from './kill.ts'
 import { fileFindings, gitConfigFinding, selfDefenceFinding } from './machine-state.ts'
@@ -17,6 +18,10 @@ import { guessesFor, namedTaskFinding } from './visible-words.ts'
 
 /** The kinds that ship whatever the worktree holds when they run. */
 export const SHIPS_THE_TREE = new Set(['publish', 'release', 'deploy', 'custom'])
+
+/** Commands that choose the cluster, account or workspace on which later ones act. */
+const SELECTS_TARGET =
+  /^(kubectx|kubens|kubectl config (use|set)-context|(terraform|tofu) workspace (select|new)|pulumi stack select|gcloud (config (set|configurations activate)|container clusters get-credentials)|az (account set|aks get-credentials)|aws eks update-kubeconfig|docker context use|(firebase use|oc project|vercel (link|switch))) /
 
 interface Line {
   context: GateContext
@@ -40,11 +45,18 @@ export async function classifyCommand(
   }
   /** The scripts that began before the line had moved anything. */
   const unmoved = new Set<Invocation>()
+  /** What the line has done so far that changes where, or from what, a later part acts. */
+  const before = { selected: [] as string[], wrote: false }
   for (const invocation of invocations) {
     if (invocation.opens === 'script' && !line.repositories.at(invocation.cwd).hasMoved) unmoved.add(invocation)
     for (const finding of ruledFindings(invocation, line)) {
       const action = toAction(finding, invocation.cwd)
       if (SHIPS_THE_TREE.has(action.kind)) action.afterCommit = line.repositories.at(action.dir).hasMoved
+      if (SHIPS_THE_TREE.has(action.kind) && before.wrote) action.afterWrites = true
+      if (before.selected.length && isHeldTool(invocation.program) && !action.push && !action.merge) {
+        const after = ` after ${before.selected.join(', ')}`
+        Object.assign(action, { target: action.target + after, summary: action.summary + after })
+      }
       if (action.afterCommit && !action.merge && isWithin(invocation, unmoved))
         Object.assign(action, { afterCommit: false, scripted: true })
       const key = JSON.stringify([action.kind, action.target, action.flags, action.dir, action.push, action.merge])
@@ -53,6 +65,12 @@ export async function classifyCommand(
       else actions.set(key, action)
     }
     noteMoves(invocation, line.repositories)
+    const words = [invocation.program, ...invocation.args.slice(0, 6).map(({ text }) => text.slice(0, 100))].join(' ')
+    if (SELECTS_TARGET.test(words) && before.selected.length < 8) before.selected.push(words)
+    before.wrote ||=
+      invocation !== invocations.at(-1) &&
+      (/^git (stash|restore|apply|clean)\b/.test(words) ||
+        fileEffectsOf(invocation).some(({ path }) => !path || line.repositories.at(dirname(path)).checkout))
   }
   return [...actions.values()]
 }

@@ -52,8 +52,12 @@ const ESCALATING =
 const COSMETIC = /^(-y|-q|--yes|--quiet|--silent|--verbose|--no-color|--non-interactive|--?auto-approve)$/
 const SECRET = /^--?[\w-]*(token|password|otp|secret|api-key)$/i
 const SELECTING_VARIABLE =
-  /PROFILE|REGION|CONTEXT|KUBECONFIG|WORKSPACE|STAGE|PROJECT|HOST$|REGISTRY$|_ENV$|DATABASE_URL/i
+  /PROFILE|REGION|CONTEXT|KUBECONFIG|WORKSPACE|STAGE|PROJECT|HOST$|REGISTRY$|_ENV$|DATABASE_URL|^GH_REPO$/i
 const LOCAL_HOST = /^(localhost|127\.[\d.]+|0\.0\.0\.0|::1|\/.*|db|postgres|mysql|redis|mongo|host\.docker\.internal)$/
+
+/** A cluster or a registry that runs on this machine for development. */
+const ON_THIS_MACHINE =
+  / --(kube-)?context (kind-\S+|k3d-\S+|minikube|docker-desktop|rancher-desktop|orbstack) | push (localhost|127\.0\.0\.1):\d+\/\S+ $/
 
 interface Entry extends Row {
   kind: ActionKind
@@ -112,7 +116,7 @@ export function heldToolFinding(invocation: Invocation): Finding | undefined {
     if (remote && !reachesOut(invocation, line() + testable(settings()))) return false
     return !when || [line(), testable(settings()), remote ? inputOf(invocation) : ''].some((text) => when.test(text))
   })
-  if (!entry || onlyLooks(invocation)) return undefined
+  if (!entry || onlyLooks(invocation) || (!invocation.elsewhere && ON_THIS_MACHINE.test(line()))) return undefined
 
   const significant = spelledOut(texts).filter(
     (text, index, all) =>

@@ -36,10 +36,12 @@ export interface MergeCall extends Omit<MergeDetail, 'pinned'> {
   selector?: string
   /** The other arguments of the same merge as a gh or glab command. */
   rest: string[]
+  /** Those of them that the shell must still expand. */
+  expanded?: string[]
 }
 
 /** `local` is the repository that the call falls back on when it names none. */
-export function mergeFinding({ selector, rest, ...detail }: MergeCall, local: Repository): Finding {
+export function mergeFinding({ selector, rest, expanded = [], ...detail }: MergeCall, local: Repository): Finding {
   const { command, pin, mark, noun } = HOSTS[detail.host]
   const repo = detail.repo ?? local.hostedName()
   const target = `${repo ?? ''}${mark}${detail.number ?? selector ?? 'current-branch'}`
@@ -55,7 +57,9 @@ export function mergeFinding({ selector, rest, ...detail }: MergeCall, local: Re
     merge: {
       ...detail,
       pinned: (inRepo, number, head) =>
-        [...command, number, '--repo', inRepo, ...rest, pin, head].map(shellWord).join(' '),
+        [...command, number, '--repo', inRepo, ...rest, pin, head]
+          .map((word) => (expanded.includes(word) ? `"${word}"` : shellWord(word)))
+          .join(' '),
     },
   }
 }
@@ -88,6 +92,9 @@ export function cliMergeCall({ program, args, env }: Invocation): MergeCall | un
     number: selected?.known ? numbered : undefined,
     head: head && isCertain(head) ? head.text : undefined,
     selector: selected?.text,
+    expanded: rest.filter((text) =>
+      args.some((word) => !word.known && (text.endsWith(word.text) || word.text.endsWith(text))),
+    ),
     rest,
   }
 }

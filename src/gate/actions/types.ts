@@ -31,6 +31,8 @@ export interface Action {
   afterCommit: boolean
   /** A script moves the commit and then does this. It cannot be split, so it is approved whole. */
   scripted?: boolean
+  /** An earlier part of the line writes to the tree that this ships. */
+  afterWrites?: boolean
   why: string
   push?: PushDetail
   merge?: MergeDetail

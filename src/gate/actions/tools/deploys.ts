@@ -1,6 +1,6 @@
 import type { Rows } from './row.ts'
 
-const PRODUCTION = /\bprod(uction)?\b/
+const PRODUCTION = /\bprod(uction)?\b|(\b|_)PROD(UCTION)?(\b|_)/
 const PROD_FLAG = / (--prod|--production|--prod-if-unlocked|--(target|env|environment) production) /
 const CLOUD_CHANGES = 'deploy|create|update|set|patch|replace|resize|restart|stop|start|reset|rollback|promote|import'
 
