@@ -150,6 +150,12 @@ test('the demo desk fits a desktop and a phone, light and dark, with no serious 
   await sleep(1500)
 })
 
+test('a yes-or-no question with no choices is one key too', async ({ connected: world, browser }) => {
+  const card = await ask(world, 'a', 'The checks pass. Should I merge it?')
+  await (await deskOf(world, browser)).keyboard.press('2')
+  expect((await world.settled(card, 'answered')).answer).toBe('No')
+})
+
 test('the terminal desk is live, and answers on single keys', async ({ connected: world }) => {
   const desk = world.terminal([...CLI, 'desk'])
   await desk.shows('No card is waiting')

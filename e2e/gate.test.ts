@@ -5,7 +5,7 @@ import { expect } from 'vitest'
 import { run } from '../src/base/run.ts'
 import { until } from '../src/testing/until.ts'
 import { test } from './harness/fixture.ts'
-import { bash, say } from './harness/model.ts'
+import { bash, call, say } from './harness/model.ts'
 import { commitToPush } from './harness/remote.ts'
 import { FREE_SHELL } from './harness/world.ts'
 
@@ -57,6 +57,20 @@ test('beside another session the call is denied at once, and the go wakes it', a
   expect(moved()).toBe(false)
   await world.json('answer', card.id, 'go')
   await until(moved)
+})
+
+test("a call is judged in its own folder, after a cd and in a subagent's worktree", async ({ connected: world }) => {
+  commitToPush(world)
+  const window = await world.claude({ args: FREE_SHELL })
+  const errand = world.model.script(bash('rm -rf ../../../../elsewhere'), say('Held.'))
+  await window.run(
+    bash('mkdir -p a/b && cd a/b'),
+    bash('rm -rf ../c'),
+    bash('cd ../..'),
+    call('Agent', { description: 'errand', prompt: errand, isolation: 'worktree' }),
+    say('Started.'),
+  )
+  expect((await world.cards(1))[0].question).toContain(join(world.home, 'elsewhere'))
 })
 
 test('a headless run is guarded, even when no daemon can start', async ({ connected: world }) => {

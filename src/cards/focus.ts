@@ -1,3 +1,5 @@
+import type { CardView } from './view.ts'
+
 /** For this long after a card takes the place of one that closed elsewhere, or fills an empty desk, keys are ignored. */
 export const SETTLE_MS = 600
 
@@ -19,6 +21,10 @@ export function refocus(focus: Focus, ids: string[], now: number, byOwner = fals
   const place = Math.max(0, Math.min(focus.place, ids.length - 1))
   return { id: ids[place], place, readyAt: byOwner ? 0 : now + SETTLE_MS }
 }
+
+/** What the keys 1 to 9 stand for: a card's options, or else its ready replies. */
+export const keyedOf = ({ options, replies }: CardView): (CardView['options'][number] & { reply?: true })[] =>
+  options.length ? options : replies.map((label) => ({ id: label, label, reply: true }))
 
 export function moveFocus(focus: Focus, ids: string[], by: number): Focus {
   const place = Math.max(0, Math.min(focus.place + by, ids.length - 1))

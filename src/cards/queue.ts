@@ -123,6 +123,11 @@ export function createQueue({
     /** A session's cards that are open, or answered and still on their way. */
     pending: ({ key }: Session) => select("status IN ('open', 'answered') AND session = ? ORDER BY seq", key),
     unsettled: () => select("status IN ('open', 'answered')"),
+    countOpen: (company: string | null) =>
+      db.get<{ n: number }>(
+        "SELECT count(*) AS n FROM cards WHERE status = 'open' AND company = coalesce(?, company)",
+        company,
+      )?.n ?? 0,
     recent: ({ key }: Session) => select('session = ? ORDER BY seq DESC LIMIT 20', key),
     ofRequest: (request: string) => select('request = ? ORDER BY seq', request),
 

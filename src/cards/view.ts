@@ -4,6 +4,9 @@ import type { Session } from '../sessions/registry.ts'
 import { answerText, type Card } from './card.ts'
 import { canMakeRule } from './rules.ts'
 
+const YES_OR_NO =
+  /(?:^|[.!:,] )(?:should|shall|can|could|may|do|does|is|are|was|has|have|would|will|want|ok|okay|ready)\b[^.!?]{0,300}\?/i
+
 export type CardView = ReturnType<typeof viewCard>
 
 /** A card with enough about its asker to decide without opening the window. */
@@ -20,6 +23,8 @@ export function viewCard(card: Card, asker: Session) {
     /** False when only the session's own window can take the answer. */
     answerable: card.route !== 'window',
     limit: ((card.route === 'mail' || card.route === 'feature') && !asker.paused && limitOf(asker)) || null,
+    /** Own words that a desk offers on a key, where a yes-or-no question came with no choices. */
+    replies: !card.options.length && YES_OR_NO.test(question) && !/\bor\b|\?.*\?/.test(question) ? ['Yes', 'No'] : [],
     canMakeRule: canMakeRule(card),
     offer: card.offer && `whenever any session ${card.offer.label}`,
     answer: card.answer && redact(answerText(card)),

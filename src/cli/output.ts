@@ -14,8 +14,15 @@ export function show<Data>({ json }: { json?: boolean }, data: Data, asLines: (d
   else print(...asLines(harmless(data)))
 }
 
-export const harmless = <Data>(data: Data): Data =>
-  JSON.parse(JSON.stringify(data ?? null), (_, value) => (typeof value === 'string' ? printable(value) : value))
+/** How a control character looks in JSON. Most data has none, and is spared the walk. */
+const MAY_CONTROL = /\\[urbf]|[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/
+
+export function harmless<Data>(data: Data): Data {
+  const json = JSON.stringify(data ?? null)
+  return MAY_CONTROL.test(json)
+    ? JSON.parse(json, (_, value) => (typeof value === 'string' ? printable(value) : value))
+    : data
+}
 
 /** Aligned columns. The last is left as it is, so free text goes there. */
 export function table(rows: string[][]): string[] {

@@ -54,7 +54,7 @@ function declare(core: Core, host: Host) {
           link: (caller.session ? links.of(caller.session) : links.adopting())?.id ?? null,
           sessions: board.list(caller),
           holds: core.freezes.list(),
-          cards: queue.open().filter(({ company }) => company === (caller.session?.company ?? company)).length,
+          cards: queue.countOpen(caller.session?.company ?? null),
           problems: caller.role === 'owner' ? host.problems() : [],
         }
       },

@@ -25,7 +25,18 @@ export function limitOf(session: Session): string | undefined {
   return session.paused ? 'interrupted: only you can wake it' : session.caveat || undefined
 }
 
-export function placeOf({ cwd }: Session): { repository: string | null; branch: string | null } {
+type Place = { repository: string | null; branch: string | null }
+
+/** Lasts for one read of the board or the cards, in which many rows share a folder. */
+const places = new Map<string, Place>()
+
+export function placeOf({ cwd }: Session): Place {
+  if (!places.size) queueMicrotask(() => places.clear())
+  if (!places.has(cwd)) places.set(cwd, placeAt(cwd))
+  return places.get(cwd) as Place
+}
+
+function placeAt(cwd: string): Place {
   const checkout = cwd ? findCheckout(cwd) : undefined
   return {
     repository: checkout ? repositoryName(checkout) : null,
@@ -45,12 +56,13 @@ export function createBoard(deps: {
   function view(session: Session) {
     const { id, name, engine, state, cwd, company, task, lastWords, pid } = session
     const report = reports.latest(session)
+    const link = links.of(session)
     return {
       ...{ id, name, engine, state, cwd, company, task, lastWords, pid },
       since: session.stateAt,
       ...placeOf(session),
-      link: links.of(session)?.id ?? null,
-      role: links.roleOf(session) ?? null,
+      link: link?.id ?? null,
+      role: links.roleOf(session, link) ?? null,
       window: whereIs(session),
       connected: session.connected === 1,
       limit: limitOf(session) ?? null,

@@ -188,8 +188,7 @@ export function createLinks({ db, log, clock, settings, registry, mailbox }: Dep
       return link
     },
 
-    roleOf(session: Session): 'conductor' | 'desk' | undefined {
-      const link = of(session)
+    roleOf(session: Session, link = of(session)): 'conductor' | 'desk' | undefined {
       return link?.conductor === session.key ? 'conductor' : link?.desk === session.key ? 'desk' : undefined
     },
 

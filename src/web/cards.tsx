@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from 'preact/hooks'
+import { keyedOf } from '../cards/focus.ts'
 import type { CardView } from '../cards/view.ts'
 import { Age } from './age.tsx'
 import { Always } from './always.tsx'
@@ -31,7 +32,7 @@ function Options({ card }: { card: CardView }) {
   const picked = ticked.value[card.id] ?? []
   return (
     <div class="options">
-      {card.options.map(({ id, label, description, recommended }, place) => (
+      {keyedOf(card).map(({ id, label, description, recommended }, place) => (
         <button
           key={id}
           type="button"

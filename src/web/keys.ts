@@ -1,3 +1,4 @@
+import { keyedOf } from '../cards/focus.ts'
 import { answer, begin, cards, choose, focus, move, stopTyping, ticked, typing } from './state.ts'
 
 export function onKey(event: KeyboardEvent): void {
@@ -12,7 +13,7 @@ export function onKey(event: KeyboardEvent): void {
 
   const card = cards.value.find(({ id }) => id === focus.value.id)
   const step = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 }[event.key]
-  const option = /^[1-9]$/.test(event.key) ? card?.options[Number(event.key) - 1] : undefined
+  const option = /^[1-9]$/.test(event.key) ? card && keyedOf(card)[Number(event.key) - 1] : undefined
   const purpose = ({ t: 'answer', d: 'drop', a: 'always' } as const)[event.key]
   const picked = (card && ticked.value[card.id]) ?? []
 

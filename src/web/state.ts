@@ -99,7 +99,8 @@ export function choose(card: CardView, option: string): void {
       ...ticked.value,
       [card.id]: before.includes(option) ? before.filter((id) => id !== option) : [...before, option],
     }
-  else void answer(card, [option])
+  else if (card.options.length) void answer(card, [option])
+  else void answer(card, [], option)
 }
 
 function receive(next: OutputOf<'desk'>): void {

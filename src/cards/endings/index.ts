@@ -4,7 +4,7 @@ import { spelledOut } from './inline-options.ts'
 import { shorten } from './labels.ts'
 import { type Choices, listedOptions } from './listed-options.ts'
 import { type Phrases, phrasesFor } from './phrases/index.ts'
-import { judgeQuestion } from './questions.ts'
+import { COURTESY, judgeQuestion } from './questions.ts'
 import { recommendedIn } from './recommendation.ts'
 import { judgeStatement } from './requests.ts'
 import { type Sentence, sentencesOf } from './sentences.ts'
@@ -37,7 +37,14 @@ export function readEnding(text: string): Ending {
     const verdict = sentence.isQuestion ? judgeQuestion(setting) : judgeStatement(setting)
     return verdict ? { ...verdict, sentence } : []
   })
-  const stated = verdicts.filter(({ ask }) => ask)
+  // "What next?" is only a courtesy until choices follow it.
+  const opensList = ({ sentence, why }: (typeof verdicts)[number]) =>
+    why === COURTESY &&
+    blocks[sentence.blockIndex + 1]?.kind === 'item' &&
+    listedOptions(blocks, sentences, [sentence], phrases)
+  const stated = verdicts.flatMap((verdict) =>
+    verdict.ask ? verdict : opensList(verdict) ? { ...verdict, why: 'a question followed by its choices' } : [],
+  )
   const found = stated.length > 0 ? stated : impliedAsks(settings)
   const deciding = found.find(({ sentence }) => sentence.isQuestion) ?? found[0]
   if (!deciding) {

@@ -65,6 +65,9 @@ function offersChoices(
   if (entries[0]?.marker === 'task') return false
   if (leadIn === anchor && picks)
     return !/\b(?:following|these|things|steps)\b/.test(lead) || /which|one of|pick|choose/.test(lead)
+  // "Want me to merge it? 1. Merge now 2. Wait", but not the plan that a question asks leave for.
+  if (leadIn === anchor && anchor.isQuestion && !has('steps', lead))
+    return !/\b(?:following|these|this|plan|ahead|proceed|ok|okay|good|right|correct)\b/.test(lead)
   if (has('alternatives', lead) && !/\b(?:tried|failed|considered|ruled out)\b/.test(lead))
     return picks || /\b(?:options|ways|alternatives|choices|either)\b/.test(lead)
   if (!picks || distance > 2) return false

@@ -1,8 +1,10 @@
 import { introducesContent, type Setting, type Verdict } from './setting.ts'
 
+export const COURTESY = 'a closing courtesy'
+
 /** The first rule that fits decides. */
 const RULES: (Verdict & { fits: (setting: Setting) => boolean })[] = [
-  { ask: false, why: 'a closing courtesy', fits: isCourtesy },
+  { ask: false, why: COURTESY, fits: isCourtesy },
   { ask: false, why: 'a question that is content or reported', fits: isContent },
   { ask: false, why: 'a question that the message answers', fits: isAnswered },
   { ask: false, why: 'a rhetorical question', fits: isRhetorical },

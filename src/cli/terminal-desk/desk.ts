@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf, RostrumError } from '../../base/errors.ts'
 import { serverEvents } from '../../base/server-events.ts'
 import { printable } from '../../base/text.ts'
-import { moveFocus, NO_FOCUS, refocus } from '../../cards/focus.ts'
+import { keyedOf, moveFocus, NO_FOCUS, refocus } from '../../cards/focus.ts'
 import type { CardView } from '../../cards/view.ts'
 import { createClient } from '../client.ts'
 import { atTerminal } from '../confirm.ts'
@@ -74,13 +74,14 @@ export async function desk(): Promise<void> {
   }
 
   function onCardKey(card: CardView, character: string | undefined, { name }: Key): void {
-    const option = /^[1-9]$/.test(character ?? '') ? card.options[Number(character) - 1] : undefined
+    const option = /^[1-9]$/.test(character ?? '') ? keyedOf(card)[Number(character) - 1] : undefined
     const answer = (choices: string[]) => close(card, client.call('answer', { id: card.id, choices }))
     if (name === 'space') screen.scrolled++
     else if (name === 'd') screen.typing = { purpose: 'drop', card, text: '' }
     else if (!card.answerable) screen.message = `Answer it in its window: ${card.window}`
     else if (name === 't') screen.typing = { purpose: 'answer', card, text: '' }
     else if (name === 'return' && screen.ticked.length) void answer(screen.ticked)
+    else if (option?.reply) void close(card, client.call('answer', { id: card.id, text: option.label }))
     else if (option && !card.multi) void answer([option.id])
     else if (option)
       screen.ticked = screen.ticked.includes(option.id)

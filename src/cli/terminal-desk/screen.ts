@@ -1,4 +1,5 @@
 import { count, oneLine } from '../../base/text.ts'
+import { keyedOf } from '../../cards/focus.ts'
 import type { CardView } from '../../cards/view.ts'
 import type { OutputOf } from '../../daemon/operations.ts'
 import { paint } from '../output.ts'
@@ -60,11 +61,15 @@ export function render(
     const context = wrapped(card.context, columns - 5).split('\n')
     const room = Math.max(
       3,
-      rows - head.length - foot.length - queue.length - card.options.length - question.split('\n').length - 5,
+      rows - head.length - foot.length - queue.length - keyedOf(card).length - question.split('\n').length - 5,
     )
     const first = (scrolled % Math.ceil(context.length / room)) * room
     const keyOf = (place: number) => `${place + 1}${ticked.includes(card.options[place]?.id ?? '') ? ' x' : ''}`
-    body = cardLines({ ...card, question, context: context.slice(first).join('\n') }, room, keyOf)
+    body = cardLines(
+      { ...card, options: keyedOf(card), question, context: context.slice(first).join('\n') },
+      room,
+      keyOf,
+    )
       .join('\n')
       .split('\n')
   }
