@@ -8,6 +8,7 @@ import { countProcesses } from '../src/collisions/scan/testing/processes.ts'
 import { text } from '../src/collisions/scan/testing/project.ts'
 import { replay } from '../src/collisions/scan/testing/replay.ts'
 import { gitIn, scratch, writeFiles } from '../src/testing/scratch.ts'
+import { median, repeated, timed } from './figures.ts'
 
 interface Row {
   measure: string
@@ -26,17 +27,8 @@ const shared = (changes: Record<number, string>) =>
   Array.from({ length: 200 }, (_, at) => `${changes[at] ?? `row ${at}`}\n`).join('')
 const fileName = (n: number) => `src/part${n % 20}/unit${Math.floor(n / 1000)}/file${n}.js`
 
-async function timed(job: () => Promise<unknown>): Promise<number> {
-  const start = performance.now()
-  await job()
-  return performance.now() - start
-}
-
-async function median(measure: (round: number) => Promise<number>, rounds = ROUNDS): Promise<number> {
-  const values: number[] = []
-  for (let round = 0; round < rounds; round++) values.push(await measure(round))
-  return Math.round(values.sort((a, b) => a - b)[rounds >> 1])
-}
+const typical = async (measure: (round: number) => Promise<number>, rounds = ROUNDS) =>
+  Math.round(median(await repeated(rounds, measure)))
 
 /** Dirty worktrees of one packed repository. Every other one also has a commit of its own. */
 async function makeWorktrees(dir: string, count: number, files: number): Promise<string[]> {
@@ -90,18 +82,18 @@ async function scanning(count: number, files: number, targets: { cold?: string; 
   const plain = plainGit(dir, roots)
   const delay = monitorEventLoopDelay({ resolution: 1 })
   let scanner
-  const cold = await median((round) => {
+  const cold = await typical((round) => {
     scanner = createScanner({ storeDir: join(dir, `store${round}`) })
     delay.enable()
     return timed(() => scanner.scan(roots))
   }, 3)
   delay.disable()
-  const plainCold = await median(() => timed(() => plain(roots)), 3)
+  const plainCold = await typical(() => timed(() => plain(roots)), 3)
 
   let edits = 0
   const edit = () => writeFiles(roots[0], { [SHARED]: shared({ 4: `clash ${edits++}` }) })
   const afterEdit = (job: () => Promise<unknown>) =>
-    median(() => {
+    typical(() => {
       edit()
       return timed(job)
     })

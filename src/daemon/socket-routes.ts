@@ -38,10 +38,6 @@ export function socketRoutes({ core, engines, dispatch, callers, invoke, wait, b
     if (!named) throw new RostrumError('missing', `There is no engine ${name}.`)
     const payload = await readJson(request, LIMITS.hookBytes)
     const variable = (key: string) => String(request.headers[variableHeader(key)] ?? '') || undefined
-    for (const earlier of named.earlier?.(payload) ?? []) {
-      const event = named.decode(earlier, variable)
-      if (event) dispatch.observe(event)
-    }
     return { payload, ...decodeHook(named, payload, variable, core.paths) }
   }
 

@@ -74,8 +74,6 @@ export interface Engine {
   howToReport?: string
   /** Undefined for a payload that says nothing usable. */
   decode(payload: unknown, variable: Variable): SessionEvent | undefined
-  /** The payloads of earlier events that travelled with this one. They get no reply. */
-  earlier?(payload: unknown): unknown[]
   /** For an engine that also runs another's hooks: whether this payload is its own, and its own hooks bring it too. */
   recognise?(payload: unknown, variable: Variable, paths: Paths): 'mine' | 'duplicate' | undefined
   /** The engine's reply to `payload`; undefined for no opinion. */

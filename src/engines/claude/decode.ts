@@ -76,9 +76,3 @@ export function decode(given: unknown, variable: Variable): SessionEvent | undef
   }
   return { ...happening, session, subagent, mute: mod?.mute || payload.hook_event_name === 'PermissionDenied' }
 }
-
-/** The mod lets a tool's result ride with its next event, which saves a round trip. */
-export function earlier(payload: unknown): unknown[] {
-  const { before, ...rostrum } = (payload as { rostrum?: Record<string, unknown> } | null)?.rostrum ?? {}
-  return Array.isArray(before) ? before.map((result) => ({ ...result, rostrum: { ...rostrum, mute: false } })) : []
-}

@@ -1,5 +1,5 @@
 import type { Engine } from '../engine.ts'
-import { decode, earlier } from './decode.ts'
+import { decode } from './decode.ts'
 import { discover, ring } from './discover.ts'
 import { encode } from './encode.ts'
 import { setup } from './setup.ts'
@@ -24,7 +24,6 @@ export const claude: Engine = {
     deskSession: true,
   },
   decode,
-  earlier,
   ring,
   encode,
   follow: followPrompt,

@@ -4,7 +4,6 @@ import type { Fields, Host, Next, On, Reply, Result } from './api.ts'
 import { site } from './site.js'
 
 const PATIENCE_MS = 2000
-const RESULT_DELAY_MS = 40
 const LONG_POLL_MS = 360_000
 /** A request may hold 4 MB. The daemon needs a whole command, but only the start of a file. */
 const LONGEST_TEXT = 100_000
@@ -13,8 +12,6 @@ const LONGEST_COMMAND = 1_100_000
 let identity: Promise<{ pid: number; attended: boolean; parent?: string; probe?: string }> | undefined
 /** Events leave in order, whether or not anything waits for their reply. */
 let lastSent: Promise<unknown> = Promise.resolve()
-/** The results of tool calls that have yet to be sent. */
-const results: Fields[] = []
 let typed: boolean | undefined
 /** Rostrum's lines for the prompt that is being entered. */
 let beside: { text: string; context?: string } | undefined
@@ -22,20 +19,6 @@ let beside: { text: string; context?: string } | undefined
 /** The calls whose dialog stands for a hold. No other hook may approve one in the owner's place. */
 const held = new Set<string>()
 const callKey = (name: unknown, input: Fields) => JSON.stringify([name, input.command ?? input.file_path])
-
-/**
- * The session's id and folder as its last event gave them, which saves two calls to the host before each tool. Unset
- * while a subagent may be at work, since that can have a folder of its own.
- */
-let place: [id: unknown, cwd: unknown] | undefined
-
-function notePlace({ hook_event_name: name, session_id, cwd, agent_id, background_tasks, source }: Fields): void {
-  const alone =
-    name === 'Stop'
-      ? !(background_tasks as unknown[] | undefined)?.length
-      : name === 'SessionStart' && source === 'startup'
-  place = !agent_id && (alone || (place && name !== 'Stop')) ? [session_id, cwd] : undefined
-}
 
 async function identify($: Host) {
   const [hook, parent, probe] = await Promise.all([
@@ -74,9 +57,8 @@ async function withoutDaemon($: Host, stdin: string, flags: string[] = []): Prom
 
 function send($: Host, payload: Fields, more?: Fields): Promise<Reply> {
   const earlier = lastSent
-  const before = results.splice(0)
   const sending = (async () => {
-    const body = await bodyOf($, payload, { ...more, before })
+    const body = await bodyOf($, payload, more)
     if ((await identity)?.probe) return {}
     await earlier
     const started = Date.now()
@@ -94,29 +76,25 @@ function withContext(result: Result, ...texts: (string | undefined)[]): Result {
 }
 
 async function tell($: Host, event: Fields, next: Next): Promise<Result> {
-  notePlace(event)
   const { additionalContext } = await send($, event)
   return withContext(await next(event), additionalContext)
 }
 
-async function sendResults($: Host): Promise<void> {
-  await $.clock.sleep(RESULT_DELAY_MS)
-  const last = results.pop()
-  const text = last && (await send($, last)).additionalContext
-  if (text) await $.session.append({ message: { type: 'user', content: [{ type: 'text', text }] } })
-}
-
-/** A result waits a moment, until the model's request is out, or else leaves with the next event. */
+/** Nothing waits for the daemon here, so that a tool call costs one round trip. */
 function afterTool($: Host, event: Fields, next: Next): Promise<Result> {
-  notePlace(event)
   const answers = (event.tool_response as Fields | null | undefined)?.answers
-  if (results.push({ ...event, tool_response: { answers } }) === 1) void sendResults($).catch(() => {})
+  void send($, { ...event, tool_response: { answers } })
+    .then(
+      ({ additionalContext: text }) =>
+        text && $.session.append({ message: { type: 'user', content: [{ type: 'text', text }] } }),
+    )
+    .catch(() => {})
   return next(event)
 }
 
 async function beforeTool($: Host, event: Fields, next: Next): Promise<Result> {
   const { tool: tool_name, tool_use_id, ...tool_input } = event
-  const [session_id, cwd] = place ?? (await Promise.all([$.session.id(), $.session.cwd()]))
+  const [session_id, cwd] = await Promise.all([$.session.id(), $.session.cwd()])
   // This event does not say whether a subagent made the call, so its reply must carry no mail.
   const reply = await send(
     $,
@@ -138,8 +116,6 @@ async function beforeTool($: Host, event: Fields, next: Next): Promise<Result> {
 
 async function ownersAnswer($: Host, event: Fields, signal: AbortSignal): Promise<Fields | undefined> {
   const body = await bodyOf($, event, { request: crypto.randomUUID() })
-  const result = results.pop()
-  if (result) void send($, result, { mute: true })
   await lastSent
   while (!signal.aborted) {
     const response = await post($, 'hook/claude', body, LONG_POLL_MS)
@@ -218,15 +194,10 @@ export function register(on: On): void {
     return next(event)
   })
   on('classic.UserPromptSubmit', async ($, event, next) => {
-    notePlace(event)
     const ours = beside?.text.trim() === String(event.prompt).trim() ? beside : undefined
     const { additionalContext, sessionTitle } = await send($, event, { typed: !ours && typed === true })
     const result = withContext(await next(event), additionalContext, ours?.context)
     return sessionTitle ? { ...result, sessionTitle } : result
-  })
-  on('classic.SubagentStart', async (_, event, next) => {
-    notePlace(event)
-    return next(event)
   })
   on('classic.PreToolUse', async ($, event, next) => beforeTool($, event, next))
   on('classic.PermissionRequest', async ($, event, next) => onDialog($, event, next))
