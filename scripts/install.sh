@@ -7,5 +7,7 @@ if [ -e node_modules/.package-lock.json ] && [ -z "$(find package-lock.json -new
   { [ -n "$1" ] || [ -x node_modules/.bin/esbuild ]; }; then
   exit 0
 fi
-npm ci --include=dev --include=optional --ignore-scripts --no-audit --no-fund --global=false --location=project \
+# The test tools' lock file lacks Grok's builds for other platforms, which `npm ci` refuses. `install` keeps the pins.
+if [ -n "$1" ]; then set -- install --no-save; else set -- ci; fi
+npm "$@" --include=dev --include=optional --ignore-scripts --no-audit --no-fund --global=false --location=project \
   --dry-run=false --prefix . >&2
