@@ -173,8 +173,8 @@ export function createMailbox({
       for (const { id, attempts } of batch)
         db.update('mail', id, { status: 'sent', via: 'prompt', attempts: attempts + 1 })
       const ids = batch.map(({ id }) => id)
-      // Several answers in one prompt could not be told apart, so each note then quotes its own.
-      const lines = batch.map(batch.length > 1 ? asText : tagged).join('\n\n')
+      // Several answers in one prompt could not be told apart, so each answer's note then quotes its own.
+      const lines = batch.map((mail) => (batch.length > 1 && mail.card ? asText(mail) : tagged(mail))).join('\n\n')
       return asOwner
         ? { ids, asOwner, text: batch.map(({ words }) => words).join('\n\n'), context: lines }
         : { ids, asOwner, text: lines }
