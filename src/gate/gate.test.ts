@@ -405,6 +405,15 @@ test("a push that got past the gate is a critical card, and the owner's own is n
   ])
 })
 
+test('a push typed into a shell that an earlier call left open is a critical card', async () => {
+  const { agent, git, commit, cards } = await shop()
+  commit('typed.js')
+  await agent.uses('Bash', { command: 'sh' })
+  git('push', '-q', 'origin', 'main')
+  await agent.uses('Bash', { command: 'ls' })
+  expect(await cards(1)).toMatchObject([{ critical: true, kind: 'alert' }])
+})
+
 test('a secret in a held command is in neither the card nor the database', async () => {
   const { agent, cards, paths } = await shop()
   const secret = `npm_${'a1B2'.repeat(9)}`

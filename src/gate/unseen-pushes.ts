@@ -31,6 +31,9 @@ const isRoutine = (invocation: Invocation): boolean =>
   (!invocation.opens && ROUTINE.test(wordsOf(invocation))) ||
   (invocation.parent?.opens === 'script' && ROUTINE.test(wordsOf(invocation.parent)))
 
+const lingers = ({ program, args }: Invocation) =>
+  LINGERS.test(program) || (SHELLS.includes(program) && args.every(({ text }) => /^-[il]+$/.test(text)))
+
 /** It runs code that the gate could not read, git's own hooks among it, or types into something that does. */
 function couldPush(invocation: Invocation): boolean {
   const { program, name, opens, redirects, cwd } = invocation
@@ -45,13 +48,10 @@ function couldPush(invocation: Invocation): boolean {
     /^(make|just|task|expect|git (commit|merge|rebase))\b/.test(wordsOf(invocation))
   return (
     feedsPipe ||
-    LINGERS.test(program) ||
+    lingers(invocation) ||
     (!opens && !isRoutine(invocation) && (opaque || /\b(push|sync|ship|release|deploy)/.test(wordsOf(invocation))))
   )
 }
-
-const lingers = ({ program, args }: Invocation) =>
-  LINGERS.test(program) || (SHELLS.includes(program) && args.every(({ text }) => /^-[il]+$/.test(text)))
 
 const sizeOf = (file: string) => statOf(file)?.size ?? 0
 
