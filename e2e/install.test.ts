@@ -10,13 +10,13 @@ import { createWorld, FREE_SHELL } from './harness/world.ts'
 const INSTALLS = process.env.ROSTRUM_INSTALLS
 
 async function worldFor(cli) {
-  const world = await createWorld({ cli: realpathSync(join(INSTALLS, cli)) })
+  const world = await createWorld({ cli })
   onTestFinished(world.close)
   return world
 }
 
 test.for(['tarball', 'git'])('installed from the %s, it does the main job', async (route) => {
-  const world = await worldFor(`${route}/bin/rostrum`)
+  const world = await worldFor(realpathSync(join(INSTALLS, route, 'bin/rostrum')))
   await doesTheMainJob(world, async () => {
     const { code, stdout, stderr } = await run(join(INSTALLS, route, 'bin/rostrum'), ['up', '--yes'], {
       env: world.env,
@@ -26,7 +26,7 @@ test.for(['tarball', 'git'])('installed from the %s, it does the main job', asyn
 })
 
 test('npm start in a fresh clone does the main job, and agents can then call rostrum', async () => {
-  const world = await worldFor('clone/dist/cli.cjs')
+  const world = await worldFor(join(INSTALLS, 'clone/dist/cli.cjs'))
   await doesTheMainJob(world, async () => {
     const { stdout } = await run('npm', ['start', '--', '--yes'], {
       env: { ...world.env, PATH: `${world.env.PATH}:${process.env.PATH}` },
