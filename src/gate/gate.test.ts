@@ -1,9 +1,10 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { DAY, HOUR } from '../base/clock.ts'
 import { idleProcess, openDesk } from '../testing/desk.ts'
+import { hostSays } from '../testing/host.ts'
 import { gitIn, scratch, writeFiles } from '../testing/scratch.ts'
 
 const PUSH = 'git push origin main'
@@ -30,17 +31,6 @@ async function shop(options = {}) {
     return card
   }
   return { ...desk, git, commit, agent, decided, head: commit('cart.js') }
-}
-
-/** A `gh` on PATH that describes one pull request. */
-function hostSays(pr) {
-  const gh = join(process.env.PATH.split(':')[0], 'gh')
-  writeFileSync(
-    gh,
-    `#!/bin/sh\necho '${JSON.stringify({ number: 214, state: 'OPEN', title: 'Add coupons', ...pr })}'\n`,
-    { mode: 0o755 },
-  )
-  onTestFinished(() => rmSync(gh, { force: true }))
 }
 
 describe('a hold', () => {
